@@ -1,0 +1,17 @@
+"""A naval roguelite. Importing it registers the `NavalRogue/...-v0` Gymnasium environments."""
+
+import gymnasium
+
+from navalrogue.errors import NavalRogueError
+
+__all__ = ["ENVIRONMENTS", "NavalRogueError"]
+
+ENVIRONMENTS = ("Navigate", "Duel", "Skirmish", "BossFleet", "Voyage", "Campaign")
+
+for _name in ENVIRONMENTS:
+    gymnasium.register(
+        f"NavalRogue/{_name}-v0",
+        entry_point="navalrogue_envs.single:NavalRogueEnv",
+        vector_entry_point="navalrogue_envs.vector:NavalRogueVectorEnv",
+        kwargs={"scenario": _name},
+    )

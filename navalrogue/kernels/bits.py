@@ -1,0 +1,61 @@
+"""Small sets (of ships, ports or upgrades) held as the bits of an integer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from numba.core import cgutils, imputils, types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from navalrogue.kernels.jit import kernel
+
+Bits = int
+
+
+@kernel
+def bit(index: int) -> Bits:
+    return 1 << index
+
+
+@kernel
+def has(bits: Bits, index: int) -> bool:
+    return (bits >> index) & 1 != 0
+
+
+@kernel
+def count(bits: Bits) -> int:
+    total = 0
+    for _ in members(bits):
+        total += 1
+    return total
+
+
+def members(bits: Bits) -> Iterator[int]:
+    """The indices in a set, rising. Compiled, each costs one instruction however sparse the set."""
+    return (index for index in range(int(bits).bit_length()) if int(bits) >> index & 1)
+
+
+class _Members(types.SimpleIteratorType):  # type: ignore[misc]
+    """Numba's type for `members(...)`: a pointer to the bits that are still to come."""
+
+
+@register_model(_Members)
+class _MembersModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, cgutils.ir.IntType(64).as_pointer())
+
+
+type_callable(members)(lambda context: lambda bits: _Members("members", types.int64))
+
+
+@lower_builtin(members, types.Integer)  # type: ignore[untyped-decorator]
+def _start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.alloca_once_value(builder, context.cast(builder, args[0], signature.args[0], types.int64))
+
+
+@lower_builtin("iternext", _Members)  # type: ignore[untyped-decorator]
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    rest = builder.load(args[0])
+    result.set_valid(builder.icmp_unsigned("!=", rest, rest.type(0)))
+    result.yield_(builder.cttz(rest, cgutils.false_bit))
+    builder.store(builder.and_(rest, builder.sub(rest, rest.type(1))), args[0])

@@ -1,0 +1,165 @@
+"""The two decorators that turn Python into machine code.
+
+An `@entry` is called from Python and cached on disk. A `@kernel` is compiled into the entries that call it,
+and stays a plain function when Python calls it. Neither may allocate.
+
+Stock numba optimises and emits every function together with all that it calls, so the work multiplies with
+the depth of the call tree. Here a kernel is only lowered, and its entry optimises the whole program once.
+"""
+
+import functools
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import codegen, compiler, compiler_machinery, cpu, typed_passes, types, untyped_passes
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+COMPILED: bool = not numba.config.DISABLE_JIT
+
+_GAME = Path(__file__).parent.parent
+_VIEWERS = (_GAME / "render", _GAME / "play")
+_SCALARS = {int: types.int64, float: types.float64, complex: types.complex128, bool: types.boolean}
+
+
+class _Lowered(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """One kernel's unoptimised code, which only remembers what it calls."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class _WholeProgram(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """An entry and every kernel that it reaches, each linked once and private, so that LLVM may inline it."""
+
+    def finalize(self) -> None:
+        self._public = {f.name for f in self._final_module.functions if not f.is_declaration}
+        for library in self._linking_libraries:  # grows as it is read
+            if isinstance(library, _Lowered):
+                self._linking_libraries += set(library._linking_libraries) - set(self._linking_libraries)
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name not in self._public:
+                function.linkage = "internal"
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    """Only the passes that code without closures, exceptions or allocation needs: half of numba's time."""
+
+    def define_pipelines(self) -> Any:
+        pipeline = compiler_machinery.PassManager("kernel")
+        for stage in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            pipeline.add_pass(stage)
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _WholeProgram(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+@functools.cache
+def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], fastmath: bool) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.fastmath = cpu.FastMathOptions(fastmath)
+    context = cpu_target.target_context
+    library = _Lowered(context.codegen(), function.__qualname__)
+    pipeline = _KernelCompiler(cpu_target.typing_context, context, library, arguments, None, flags, {})
+    return pipeline.compile_extra(function)
+
+
+def _register(function: F, fastmath: bool) -> F:
+    signature = inspect.signature(function)
+    declared = [_SCALARS.get(parameter.annotation) for parameter in signature.parameters.values()]
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+            given = signature.bind(*args, **kws).args
+            # Scalars are converted to their annotation, so a kernel compiles once whatever its callers hold.
+            arguments = tuple(d or types.unliteral(g) for d, g in zip(declared, given, strict=True))
+            return _lower(function, arguments, fastmath).signature.replace(pysig=signature)
+
+    def call(context: Any, builder: Any, called: Any, args: Any) -> Any:
+        lowered = _lower(function, called.args, fastmath)
+        context.add_linking_libs([lowered.library])
+        return context.call_internal(builder, lowered.fndesc, called, args)
+
+    templates.infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(call)
+    return function
+
+
+def kernel(function: F) -> F:
+    """Make `function` callable from compiled code. Callers pass every argument: there are no defaults."""
+    return _register(function, fastmath=False)
+
+
+def fast_kernel(function: F) -> F:
+    """A kernel whose floating-point arithmetic may be reordered. For drawing only, never for rules."""
+    return _register(function, fastmath=True)
+
+
+@functools.cache
+def _cache_folder(home: Path) -> Path:
+    """A folder named by all source that an entry in `home` can reach: numba itself watches only one file."""
+    game = [path for path in _GAME.rglob("*.py") if not any(map(path.is_relative_to, _VIEWERS))]
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in sorted({*game, *home.rglob("*.py")}):
+        digest.update(path.read_bytes())
+    root = numba.config.CACHE_DIR or platformdirs.user_cache_dir("navalrogue")
+    return Path(root) / digest.hexdigest()[:16]
+
+
+def entry(function: F) -> F:
+    """Compile `function` on its first call from Python. It releases the GIL."""
+    if not COMPILED:
+        return function
+    dispatcher = numba.njit(
+        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=_EntryCompiler
+    )(function)
+    source = Path(sys.modules[function.__module__].__file__ or "")
+    configured = numba.config.CACHE_DIR
+    try:
+        numba.config.CACHE_DIR = str(_cache_folder(source.parent if source.parent != _GAME else _GAME / "rules"))
+        dispatcher.enable_caching()
+        if not dispatcher.stats.cache_path.startswith(numba.config.CACHE_DIR):
+            # Numba has fallen back to a folder that the hash does not name, where stale code would be found.
+            dispatcher._cache.disable()
+    except RuntimeError:
+        pass  # Nowhere is writable, so every process compiles.
+    finally:
+        numba.config.CACHE_DIR = configured
+    return cast(F, dispatcher)

@@ -1,0 +1,130 @@
+"""Annotated classes as numpy records: kernels read `ship.gold`, and mypy checks the field's name."""
+
+import functools
+from enum import IntEnum
+from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints, overload
+
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
+from numpy.typing import NDArray
+
+from navalrogue.kernels.jit import COMPILED
+
+T = TypeVar("T")
+
+Records = NDArray[Any]
+
+Byte = Annotated[int, np.uint8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Float32 = Annotated[float, np.float32]
+Complex64 = Annotated[complex, np.complex64]
+
+
+class Array(Protocol[T]):
+    """An array as kernels see it. Inside a record, write `Annotated[Array[Item], length]`."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, index: int | tuple[int, ...], /) -> T: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> "Array[T]": ...
+    def __setitem__(self, index: int | tuple[int, ...], value: T, /) -> None: ...
+
+
+def _field_dtype(annotation: Any) -> np.dtype[Any]:
+    if get_origin(annotation) is Annotated:
+        base, detail = get_args(annotation)[:2]
+        if get_origin(base) is Array:
+            return np.dtype((_field_dtype(get_args(base)[0]), (detail,)))
+        scalar: np.dtype[Any] = np.dtype(detail)  # from a numpy type, or anything with a `dtype`
+        return scalar
+    if annotation is int or issubclass(annotation, IntEnum):
+        return np.dtype(np.int64)
+    return np.dtype(annotation) if annotation in (bool, float, complex) else dtype_of(annotation)
+
+
+def fields_of(record: type) -> dict[str, Any]:
+    """The annotation of each field, in order."""
+    hints = get_type_hints(record, include_extras=True)
+    return {name: hints[name] for name in getattr(record, "model_fields", hints)}
+
+
+@functools.cache
+def dtype_of(record: type) -> np.dtype[np.void]:
+    """The aligned structured dtype of an annotated class or a pydantic model."""
+    return np.dtype([(name, _field_dtype(hint)) for name, hint in fields_of(record).items()], align=True)
+
+
+def zeros(record: type, shape: int | tuple[int, ...]) -> Records:
+    """Blank records to hand to an entry. Python reads them as `array["field"]`, or through `named`."""
+    return for_kernels(np.zeros(shape, dtype_of(record)))
+
+
+def for_kernels(records: Records) -> Records:
+    """`records` in the form that entries take: uncompiled kernels need fields to be attributes."""
+    return records if COMPILED else named(records)
+
+
+def named(records: Records) -> Any:
+    """A view whose fields are attributes, for Python code that calls a kernel or reads like one."""
+    return records.view(np.recarray)
+
+
+def clear(record: Any) -> None:
+    """Set every field of `record` to zero."""
+    for name in record.dtype.names:
+        record[name] = np.zeros((), record.dtype[name])
+
+
+def assign(target: Any, source: Any) -> None:
+    """Copy every field of `source` into `target`."""
+    for name in target.dtype.names:
+        target[name] = source[name]
+
+
+# Numba copies a record as one LLVM value, which takes minutes to compile for a large one.
+type_callable(clear)(lambda context: lambda record: types.none)
+type_callable(assign)(lambda context: lambda target, source: types.none if target == source else None)
+
+
+@lower_builtin(clear, types.Record)  # type: ignore[untyped-decorator]
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], context.get_constant(types.intp, signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@lower_builtin(assign, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.raw_memmove(builder, *args, context.get_constant(types.intp, signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+def as_floats(record: Any) -> NDArray[np.float32]:
+    """A record whose fields are all float32, as one array that shares its memory."""
+    return np.frombuffer(record.data, np.float32)
+
+
+def as_doubles(record: Any) -> NDArray[np.float64]:
+    """The same for float64."""
+    return np.frombuffer(record.data, np.float64)
+
+
+def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array, size = (
+        context.make_array(signature.return_type)(context, builder),
+        signature.return_type.dtype.bitwidth // 8,
+    )
+    stride, count = (context.get_constant(types.intp, n) for n in (size, signature.args[0].size // size))
+    data = builder.bitcast(args[0], array.data.type)
+    context.populate_array(array, data=data, shape=[count], strides=[stride], itemsize=stride, meminfo=None)
+    return array._getvalue()
+
+
+type_callable(as_floats)(lambda context: lambda record: types.Array(types.float32, 1, "C"))
+type_callable(as_doubles)(lambda context: lambda record: types.Array(types.float64, 1, "C"))
+lower_builtin(as_floats, types.Record)(_flat_view)
+lower_builtin(as_doubles, types.Record)(_flat_view)

@@ -1,0 +1,326 @@
+"""Everything that a tick reads or changes. A `World` and its `Chart` are a whole game.
+
+Points and directions are complex numbers: see `navalrogue.kernels.vectors` for the axes.
+"""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+from navalrogue import settings
+from navalrogue.kernels.bits import Bits
+from navalrogue.kernels.random import Stream
+from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int32
+from navalrogue.settings import MAX_PORTS, MAX_SHIPS
+from navalrogue.upgrades import WARE_COUNT, Stat
+
+TICKS_PER_S = 20
+TICK_S = 1 / TICKS_PER_S
+DECISION_TICKS = 4  # lookouts report, and trees decide, once in this many ticks
+DECISION_S = DECISION_TICKS * TICK_S
+
+MAX_BALLS = 256
+MAX_EVENTS = 128
+MAX_CONTACTS = 4
+PORTS_SHOWN = 2
+BOARD_KEYS = 64
+SECTORS = 16  # exploration divides each side of the map into this many
+PATH_POINTS = 12
+
+PLAYER = 0  # the index of the player's ship, and its team
+ENEMY_TEAM = 1
+NOBODY = -1
+
+
+class Mission(IntEnum):
+    """How a run is laid out, and what wins it."""
+
+    NAVIGATE = 0
+    DUEL = 1
+    SKIRMISH = 2
+    BOSS_FLEET = 3
+    VOYAGE = 4
+
+
+BOSS_MISSIONS = (Mission.BOSS_FLEET, Mission.VOYAGE)
+
+
+class Outcome(IntEnum):
+    NONE = 0
+    VICTORY = 1
+    SUNK = 2
+    DRAW = 3
+    TIMEOUT = 4
+
+
+class Role(IntEnum):
+    """A ship's class: its index in `Rules.classes`."""
+
+    PLAYER = 0
+    ENEMY = 1
+    ESCORT = 2
+    FLAGSHIP = 3
+
+
+class Side(IntEnum):
+    """An order for the rudder or the guns."""
+
+    NONE = 0
+    PORT = 1
+    STARBOARD = 2
+
+
+class Sails(IntEnum):
+    HOLD = 0
+    LOWER = 1
+    FURL = 2
+
+
+class Trade(IntEnum):
+    NONE = 0
+    REPAIR = 1
+    FIRST_WARE = 2  # followed by the rest of `WARES`
+
+
+class EventKind(IntEnum):
+    """What happened. The comments give the meaning of `Event.amount`."""
+
+    VOLLEY = 1  # the Side fired from
+    HIT = 2  # damage taken by `ship`
+    SPLASH = 3
+    LAND_HIT = 4
+    SINKING = 5
+    LOOT = 6  # gold
+    REPAIR = 7  # gold
+    UPGRADE = 8  # index in WARES
+    PORT_SIGHTED = 9  # index of the port
+    BOSS_SIGHTED = 10
+    BOSS_ROUSED = 11
+
+
+class Ware:
+    stat: Stat
+    gold: int
+    gain: float
+
+
+class Rules:
+    """The settings, which no tick changes."""
+
+    mission: Mission
+    enemy_count: int
+    ship_count: int
+    sailing: settings.Sailing
+    terrain: settings.Terrain
+    guns: settings.Guns
+    run: settings.Run
+    ports: settings.Ports
+    enemies: settings.Enemies
+    boss: settings.Boss
+    loot: settings.Loot
+    wind: settings.Wind
+    start_wares: Bits
+    classes: Annotated[Array[settings.ShipClass], len(Role)]
+    wares: Annotated[Array[Ware], WARE_COUNT]
+
+
+class Orders:
+    """What a seat tells its ship, whether a tree, a policy or a person sits in it."""
+
+    rudder: Byte  # a Side
+    sails: Byte  # a Sails
+    anchor: Byte  # 1 to have it down
+    guns: Byte  # the Side to hold; letting go fires
+    trade: Byte  # a Trade, carried out once
+
+
+class Tally:
+    """What a ship has done this run. Rewards and achievements are priced from these."""
+
+    damage_dealt: float
+    damage_taken: float
+    sinkings: float
+    gold_collected: float
+    upgrades_bought: float
+    aground_s: float
+    sailed_m: float
+    volleys: float
+    balls_hit: float
+    long_hits: float  # by balls that flew for LONG_FLIGHT_S
+    best_volley: float  # most hits from one volley
+    escorts_sunk: float
+    flagships_sunk: float
+    crates: float
+    repairs: float
+    permanents_bought: float
+    ports_sighted: float
+    bosses_sighted: float
+    explored: float  # the greatest share of the sea
+    port_s: float
+
+
+class Route:
+    """The next stretch of the sea route to a goal, worked out when the ship or the goal enters a new lane."""
+
+    start_lane: Int32  # one more than the lane's index, so that zero is no lane
+    goal_lane: Int32
+    waypoint_m: complex
+    beyond_m: float  # from the waypoint to the goal; zero if the goal is in plain view
+
+
+class Lookout:
+    """What a seat has sighted, and what it remembers."""
+
+    ships: Bits  # in its own sight now
+    contact_count: int
+    contacts: Annotated[Array[Byte], MAX_CONTACTS]  # nearest foes in sight, then nearest allies
+    foe_count: int  # of those contacts
+    foe_seen: bool
+    boss_seen: bool
+    nearest_ports: Annotated[Array[Byte], PORTS_SHOWN]  # by sea, among those sighted
+    crates: Bits  # in sight now
+    ports: Bits  # ever sighted
+    foe_m: complex  # the nearest foe as last seen
+    foe_velocity_mps: complex
+    foe_tick: int
+    boss_m: complex  # where to look for the boss fleet
+    sector: int  # one more than the index of the sector that the ship was last in
+    explored_share: float
+    frontier_m: complex  # the centre of the nearest unexplored sector
+    unexplored: Annotated[Array[float], 4]  # share of the sea still unexplored to the east, north, west, south
+    port_routes: Annotated[Array[Route], PORTS_SHOWN]
+    boss_route: Route
+    explored: Annotated[Array[Int32], SECTORS]  # a row of sectors in each, as bits
+
+
+class Mind:
+    """A tree's memory for one ship."""
+
+    root: int  # of its tree in the batch's node table; NOBODY for none
+    in_command: bool  # false while orders come from outside and the tree only advises
+    dozing: bool  # the tree has asked not to be ticked until there is a foe
+    orders: Orders  # what the tree has decided
+    target: int  # a ship's index, or NOBODY for the nearest foe
+    sensed: Bits  # the parts of the outlook that this decision has worked out
+    waiting_at: int  # the node of a Python leaf that must answer before the decision goes on, or NOBODY
+    answer: int  # its Status
+    decided_tick: int
+    path_goal_m: complex
+    path_tick: int  # when to plan again
+    path_next: int
+    path_length: int
+    path_m: Annotated[Array[Complex64], PATH_POINTS]
+    board: Annotated[Array[Complex64], BOARD_KEYS]  # numbers and points
+
+
+class Ship:
+    position_m: complex
+    heading: complex
+    speed_mps: float
+    turning_radps: float  # positive to port
+    sail: float  # 0 furled to 1 fully lowered
+    way: float  # share of its speed that the anchor leaves the ship
+    step_m: complex  # the move of the current tick
+    sea_room_m: float  # how far it can sail before land need be looked for
+    neighbours: Bits  # ships that it could touch before the next decision
+    nearby: Bits  # ships within the range of sight, land or no land
+    index: Int32
+    team: Int32
+    role: Byte  # a Role
+    orders: Orders
+    anchored: bool
+    aground: bool
+    gun_side: Byte  # the Side being held
+    anchor_ticks: Int32  # for which the order has differed from `anchored`
+    held_tick: int  # when the guns began to be held
+    loaded_tick: int  # when the cooldown ends
+    durability: float
+    max_durability: float
+    base_speed_mps: float
+    turn_radps: float
+    sail_per_s: float
+    range_factor: float
+    gold: int
+    wares: Bits
+    home_m: complex  # where it started
+    volley_hits: int
+    hit_by: int
+    hit_tick: int  # of the last hit taken, or of the sinking
+    tally: Tally
+    lookout: Lookout
+    mind: Mind
+
+
+class Ball:
+    position_m: complex
+    velocity_mps: complex
+    height_m: float
+    climb_mps: float
+    targets: Bits  # foes near enough to be hit or roused
+    shooter: Int32
+    flown_s: Float32
+
+
+class Port:
+    position_m: complex  # the centre of a coast cell
+    facing: complex  # towards the sea: north, south, east or west
+    berth_m: complex  # open water off the port, and the centre of its zone
+
+
+class Crate:
+    position_m: complex
+    gold: int
+
+
+class Event:
+    tick: Int32
+    kind: Byte  # an EventKind
+    ship: Byte
+    position_m: Complex64
+    height_m: Float32
+    amount: Float32
+
+
+class World:
+    tick: int
+    last_tick: int
+    outcome: Outcome
+    afloat: Bits
+    awake: Bits  # the others lie still at anchor, and cost nothing
+    ticks_due: int  # of the step in progress
+    must_look: bool  # the lookouts have yet to report on this tick
+    undecided: Bits  # ships whose trees have yet to decide on this tick
+    teams: Annotated[Array[Bits], 2]
+    fleet: Bits  # the boss fleet
+    roused: bool
+    floating: Bits  # the ships whose crates are afloat
+    ball_count: int
+    event_count: int  # event n is at `events[n % MAX_EVENTS]` until overwritten
+    wind_mps: complex
+    cells_per_m: float
+    hull_radius_m: float  # of the circle that a hull turns in
+    level: int
+    run: int  # how many came before this one in its campaign
+    offers: Bits  # the wares to choose from after a victory
+    play: Stream
+    layout: Stream  # draws the level
+    rules: Rules
+    ports: Annotated[Array[Port], MAX_PORTS]
+    sea_sectors: Annotated[Array[Int32], SECTORS]  # those that a ship can reach, a row in each
+    ships: Annotated[Array[Ship], MAX_SHIPS]
+    balls: Annotated[Array[Ball], MAX_BALLS]
+    crates: Annotated[Array[Crate], MAX_SHIPS]
+    events: Annotated[Array[Event], MAX_EVENTS]
+
+
+class Cell:
+    cubes: Byte  # the column's height
+    shore_squared: Byte  # squared distance in cells to the nearest land or edge, up to 121; 0 on land
+
+
+class Chart(NamedTuple):
+    """A world's grids. A map that is smaller than the arrays uses their first rows and columns."""
+
+    cells: Array[Cell]  # [row from the south, column from the west]
+    lanes: Array[int]  # 1 for each block of `channel_cells` squared that is joined to the open sea
+    routes: Array[int]  # [goal, lane]: sailing distances, each field filled when first needed
+    scratch: Array[int]  # [3, lane]: for searches; shared by the worlds of one thread
