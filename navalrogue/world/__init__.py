@@ -1,0 +1,1 @@
+"""Makes a level from its number, and answers questions about its chart."""

@@ -1,0 +1,124 @@
+"""Draws a level: wind, terrain, lanes, ports, then ships, again and again until everything has room."""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.errors import NavalRogueError
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.random import draw_between, draw_direction, draw_word, mix
+from navalrogue.kernels.vectors import scaled
+from navalrogue.state import BOSS_MISSIONS, SECTORS, Chart, Mission, World
+from navalrogue.world import placement
+from navalrogue.world.chart import width_m
+from navalrogue.world.lanes import OPEN, lane_at, mark_lanes
+from navalrogue.world.routes import forget_routes
+from navalrogue.world.shore import REACH_CELLS, write_cells
+from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS, raise_terrain
+
+
+class Fault(IntEnum):
+    """What a chart had no room for."""
+
+    NONE = 0
+    SEA = 1
+    PORTS = 2
+    PLAYER = 3
+    ENEMIES = 4
+    FLEET = 5
+    DUEL = 6
+
+
+_SETTINGS_AT_FAULT = {
+    Fault.SEA: "open sea: see world.water_height_cubes and world.channel_cells",
+    Fault.PORTS: "the ports: see ports.count, ports.spacing_m, world.size_cells and world.water_height_cubes",
+    Fault.PLAYER: "the player: see ports.spacing_m, ports.zone_m, world.size_cells and world.water_height_cubes",
+    Fault.ENEMIES: "the enemies: see enemies.per_port, enemies.extra, enemies.spacing_m and world.size_cells",
+    Fault.FLEET: "the boss fleet: see boss.distance_m, boss.escorts, enemies.spacing_m and world.size_cells",
+    Fault.DUEL: "a duel: see enemies.duel_distance_m, world.size_cells and world.water_height_cubes",
+}
+
+
+def unplayable(level: int, fault: int) -> NavalRogueError:
+    return NavalRogueError(f"no chart drawn for level {level} had room for {_SETTINGS_AT_FAULT[Fault(fault)]}")
+
+
+class Workshop(NamedTuple):
+    """Working space for drawing charts."""
+
+    floats: NDArray[np.float32]
+    bytes: NDArray[np.uint8]
+
+
+def make_workshop(size_cells: int) -> Workshop:
+    floats = np.zeros((CHUNK_ROWS + TABLE_ROWS) * size_cells, np.float32)
+    return Workshop(floats, np.zeros((2 * size_cells + 1) * size_cells + 2 * REACH_CELLS, np.uint8))
+
+
+@kernel
+def _draw_chart(world: World, chart: Chart, workshop: Workshop) -> None:
+    terrain, size = world.rules.terrain, world.rules.terrain.size_cells
+    area, rows = size * size, CHUNK_ROWS + TABLE_ROWS
+    heights = workshop.bytes[:area].reshape((size, size))
+    gaps = workshop.bytes[area : 2 * area].reshape((size, size))
+    padded = workshop.bytes[2 * area : 2 * area + size + 2 * REACH_CELLS]
+    raise_terrain(heights, workshop.floats[: rows * size].reshape((rows, size)), draw_word(world.layout), terrain)
+    write_cells(chart, heights, gaps, padded, terrain.water_height_cubes)
+
+
+@kernel
+def _populate(world: World, chart: Chart, swap: bool) -> Fault:
+    if not mark_lanes(world, chart):
+        return Fault.SEA
+    if not placement.place_ports(world, chart):
+        return Fault.PORTS
+    if world.rules.mission == Mission.DUEL:
+        return Fault.NONE if placement.place_duellists(world, chart, swap) else Fault.DUEL
+    if not placement.place_player(world, chart):
+        return Fault.PLAYER
+    if not placement.place_enemies(world, chart):
+        return Fault.ENEMIES
+    if has_boss(world) and not placement.place_fleet(world, chart):
+        return Fault.FLEET
+    return Fault.NONE
+
+
+@kernel
+def has_boss(world: World) -> bool:
+    return world.rules.mission == BOSS_MISSIONS[0] or world.rules.mission == BOSS_MISSIONS[1]
+
+
+@kernel
+def sector_centre_m(world: World, row: int, column: int) -> complex:
+    return scaled(complex(column + 0.5, row + 0.5), width_m(world) / SECTORS)
+
+
+@kernel
+def _mark_sea_sectors(world: World, chart: Chart) -> None:
+    for row in range(SECTORS):
+        for column in range(SECTORS):
+            if chart.lanes[lane_at(world, sector_centre_m(world, row, column))] == OPEN:
+                world.sea_sectors[row] |= 1 << column
+
+
+@kernel
+def draw_level(world: World, chart: Chart, workshop: Workshop, swap: bool) -> Fault:
+    """Lay out `world.level` in a world that is blank but for its level and rules."""
+    rules = world.rules
+    world.layout.key = ((mix(world.level + 1) >> 1) << 32) | mix(world.level)
+    world.cells_per_m = 1 / rules.terrain.cell_m
+    world.hull_radius_m = math.hypot(rules.sailing.hull_length_m, rules.sailing.hull_beam_m) / 2
+    strength_mps = draw_between(world.layout, rules.wind.min_mps, rules.wind.max_mps)
+    world.wind_mps = scaled(draw_direction(world.layout), strength_mps)
+    fault = Fault.NONE
+    for _ in range(rules.terrain.attempts):
+        _draw_chart(world, chart, workshop)
+        fault = _populate(world, chart, swap)
+        if fault == Fault.NONE:
+            break
+    _mark_sea_sectors(world, chart)
+    forget_routes(chart)
+    return fault

@@ -1,0 +1,182 @@
+"""Puts ports and ships on a chart, always in the one body of water that `mark_lanes` opened.
+
+Each function draws from the level's stream a bounded number of times, and says whether it found room.
+"""
+
+import math
+
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.random import draw_below, draw_between, draw_direction
+from navalrogue.kernels.vectors import TO_PORT, direction, from_angle, scaled, squared
+from navalrogue.state import PLAYER, Chart, Mission, Ship, World
+from navalrogue.world.chart import (
+    blocks_ships,
+    can_sail_between,
+    cell_centre_m,
+    is_open_between,
+    on_map,
+    sea_room_m,
+    width_m,
+)
+from navalrogue.world.lanes import OPEN, lane_at
+
+_DRAWS = 2000
+_ESCORT_RADII = 6  # an escort lies this many hull radii from the flagship
+
+
+@kernel
+def draw_cell(world: World) -> tuple[int, int]:
+    size = world.rules.terrain.size_cells
+    return draw_below(world.layout, size), draw_below(world.layout, size)
+
+
+@kernel
+def spawn_weight(world: World, point_m: complex) -> float:
+    """1 - (d/R)^2, with d from the centre of the map and R half its diagonal."""
+    centre_m = complex(width_m(world) / 2, width_m(world) / 2)
+    return 1 - squared(point_m - centre_m) / squared(centre_m)
+
+
+@kernel
+def draw_spawn_m(world: World) -> complex:
+    while True:
+        row, column = draw_cell(world)
+        point_m = cell_centre_m(world, row, column)
+        if draw_between(world.layout, 0.0, 1.0) < spawn_weight(world, point_m):
+            return point_m
+
+
+@kernel
+def _seaward(world: World, chart: Chart, row: int, column: int) -> complex:
+    """The direction of a sea cell beside a coast cell; zero for any other cell."""
+    facing = 0j
+    if blocks_ships(world, chart, row, column):
+        side = draw_below(world.layout, 4)
+        north, east = (0, 1, 0, -1)[side], (1, 0, -1, 0)[side]
+        if not blocks_ships(world, chart, row + north, column + east):
+            facing = complex(east, north)
+    return facing
+
+
+@kernel
+def _place_port(world: World, chart: Chart, index: int) -> bool:
+    rules, port = world.rules, world.ports[index]
+    for _ in range(10 * _DRAWS):
+        row, column = draw_cell(world)
+        port.facing = _seaward(world, chart, row, column)
+        if port.facing == 0:
+            continue
+        port.position_m = cell_centre_m(world, row, column)
+        shore_m = port.position_m + scaled(port.facing, rules.terrain.cell_m)
+        port.berth_m = shore_m + scaled(port.facing, 3 * world.hull_radius_m)
+        fits = _has_room(world, chart, port.berth_m) and is_open_between(world, chart, shore_m, port.berth_m, 0.0)
+        for other in range(index):
+            fits &= _are_apart(world.ports[other].position_m, port.position_m, rules.ports.spacing_m)
+        if fits:
+            return True
+    return False
+
+
+@kernel
+def place_ports(world: World, chart: Chart) -> bool:
+    for index in range(world.rules.ports.count):  # noqa: SIM110
+        if not _place_port(world, chart, index):
+            return False
+    return True
+
+
+@kernel
+def _are_apart(a_m: complex, b_m: complex, distance_m: float) -> bool:
+    return squared(a_m - b_m) >= distance_m * distance_m
+
+
+@kernel
+def _has_room(world: World, chart: Chart, point_m: complex) -> bool:
+    in_lane = on_map(world, point_m) and chart.lanes[lane_at(world, point_m)] == OPEN
+    return in_lane and sea_room_m(world, chart, point_m) > world.hull_radius_m
+
+
+@kernel
+def _is_free(world: World, chart: Chart, point_m: complex, placed: int, spacing_m: float) -> bool:
+    """Whether a ship fits, well away from the first `placed` ships."""
+    free = _has_room(world, chart, point_m)
+    for index in range(placed):
+        free &= _are_apart(world.ships[index].position_m, point_m, max(spacing_m, 3 * world.hull_radius_m))
+    return free
+
+
+@kernel
+def _put(ship: Ship, position_m: complex, heading: complex) -> None:
+    ship.position_m = ship.home_m = position_m
+    ship.heading = heading
+
+
+@kernel
+def place_player(world: World, chart: Chart) -> bool:
+    """In open water with a clear course ahead; when reaching a port wins, as far from one as they are apart."""
+    rules = world.rules
+    for _ in range(_DRAWS):
+        point_m, heading = draw_spawn_m(world), draw_direction(world.layout)
+        ahead_m = point_m + scaled(heading, 8 * world.hull_radius_m)
+        fits = _has_room(world, chart, point_m) and can_sail_between(world, chart, point_m, ahead_m)
+        for index in range(rules.ports.count if rules.mission == Mission.NAVIGATE else 0):
+            fits &= _are_apart(
+                world.ports[index].berth_m, point_m, max(rules.ports.spacing_m, 2 * rules.ports.zone_m)
+            )
+        if fits:
+            _put(world.ships[PLAYER], point_m, heading)
+            return True
+    return False
+
+
+@kernel
+def place_enemies(world: World, chart: Chart) -> bool:
+    placed = 1
+    for _ in range(_DRAWS):
+        if placed > world.rules.enemy_count:
+            break
+        point_m = draw_spawn_m(world)
+        if _is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m):
+            _put(world.ships[placed], point_m, draw_direction(world.layout))
+            placed += 1
+    return placed > world.rules.enemy_count
+
+
+@kernel
+def place_fleet(world: World, chart: Chart) -> bool:
+    """The flagship, with its escorts in a ring round it."""
+    rules, flagship, start_m = world.rules, 1 + world.rules.enemy_count, world.ships[PLAYER].position_m
+    for _ in range(_DRAWS):
+        centre_m, heading = draw_spawn_m(world), draw_direction(world.layout)
+        fits = _are_apart(centre_m, start_m, rules.boss.distance_m)
+        if rules.mission == Mission.BOSS_FLEET:
+            fits &= not _are_apart(
+                centre_m, start_m, rules.boss.distance_m + 2 * _ESCORT_RADII * world.hull_radius_m
+            )
+        for member in range(1 + rules.boss.escorts if fits else 0):
+            bearing = heading * TO_PORT * from_angle(2 * math.pi * member / max(rules.boss.escorts, 1))
+            point_m = centre_m + scaled(bearing, _ESCORT_RADII * world.hull_radius_m if member else 0.0)
+            fits &= _is_free(world, chart, point_m, flagship, rules.enemies.spacing_m / 2)
+            fits &= is_open_between(world, chart, centre_m, point_m, 0.0)
+            _put(world.ships[flagship + member], point_m, heading)
+        if fits:
+            return True
+    return False
+
+
+@kernel
+def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
+    """Mirror images on a line across the wind, with open water between them."""
+    across = direction(world.wind_mps) * TO_PORT
+    half_m = scaled(across, world.rules.enemies.duel_distance_m / 2)
+    for _ in range(_DRAWS):
+        middle_m = draw_spawn_m(world)
+        first_m, second_m = middle_m - half_m, middle_m + half_m
+        fits = _has_room(world, chart, first_m) and _has_room(world, chart, second_m)
+        if fits and is_open_between(world, chart, first_m, second_m, 2 * world.hull_radius_m):
+            veer = from_angle(draw_between(world.layout, -0.6, 0.6))
+            first = int(swap) ^ draw_below(world.layout, 2)
+            _put(world.ships[first], first_m, across * veer)
+            _put(world.ships[1 - first], second_m, -across * veer.conjugate())
+            return True
+    return False
