@@ -1,0 +1,1 @@
+"""The rules, one system to a module. `tick` calls them in order. They read orders and never choose them."""

@@ -1,0 +1,62 @@
+"""Damage, sinking and crates. Ships sink only after every ball has flown, so fatal volleys can cross."""
+
+from navalrogue.kernels.bits import bit, has, members
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.random import draw_below
+from navalrogue.kernels.vectors import squared
+from navalrogue.rules.events import report
+from navalrogue.state import ENEMY_TEAM, NOBODY, EventKind, Role, Ship, World
+
+
+@kernel
+def rouse_fleet(world: World) -> None:
+    if not world.roused:
+        world.roused = True
+        world.awake |= world.fleet & world.afloat
+        flagship = world.ships[1 + world.rules.enemy_count]
+        report(world, EventKind.BOSS_ROUSED, flagship.index, flagship.position_m, 0.0, 0.0)
+
+
+@kernel
+def hurt(world: World, ship: Ship, damage: float, by: int) -> float:
+    """Take durability from a ship, which wakes it, and return how much there was to take."""
+    damage = damage if damage < ship.durability else ship.durability
+    ship.durability -= damage
+    ship.tally.damage_taken += damage
+    ship.hit_tick, ship.mind.dozing = world.tick, False
+    if by != NOBODY:
+        ship.hit_by = by
+    world.awake |= bit(ship.index)
+    if has(world.fleet, ship.index):
+        rouse_fleet(world)
+    return damage
+
+
+@kernel
+def sink(world: World, ship: Ship) -> None:
+    world.afloat &= ~bit(ship.index)
+    world.awake &= ~bit(ship.index)
+    report(world, EventKind.SINKING, ship.index, ship.position_m, 0.0, 0.0)
+    if ship.hit_by != NOBODY:
+        tally = world.ships[ship.hit_by].tally
+        tally.sinkings += 1
+        tally.escorts_sunk += ship.role == Role.ESCORT
+        tally.flagships_sunk += ship.role == Role.FLAGSHIP
+    if ship.team == ENEMY_TEAM:
+        loot, crate = world.rules.loot, world.crates[ship.index]
+        crate.position_m = ship.position_m
+        crate.gold = loot.min_gold + draw_below(world.play, loot.max_gold - loot.min_gold + 1)
+        world.floating |= bit(ship.index)
+
+
+@kernel
+def collect_crates(world: World, ship: Ship) -> None:
+    pickup_m = world.rules.loot.pickup_m
+    for index in members(world.floating):
+        crate = world.crates[index]
+        if squared(crate.position_m - ship.position_m) <= pickup_m * pickup_m:
+            world.floating &= ~bit(index)
+            ship.gold += crate.gold
+            ship.tally.gold_collected += crate.gold
+            ship.tally.crates += 1
+            report(world, EventKind.LOOT, ship.index, crate.position_m, 0.0, crate.gold)

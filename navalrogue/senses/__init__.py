@@ -1,0 +1,1 @@
+"""What a seat knows. Trees and observations read this, and nothing that it hides."""

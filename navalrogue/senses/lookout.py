@@ -1,0 +1,94 @@
+"""Sighting other ships, and the sleep of ships that have nothing to see."""
+
+from navalrogue.kernels.bits import Bits, bit, has, members
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.vectors import squared
+from navalrogue.rules.collisions import find_neighbours
+from navalrogue.rules.sailing import velocity_mps
+from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
+from navalrogue.state import MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Ship, World
+from navalrogue.world.chart import is_open_between
+
+
+@kernel
+def _exchange_sightings(world: World, chart: Chart, ship: Ship, looked: Bits) -> None:
+    """Sight is mutual, so each pair is traced once. A sleeper that is shown a foe wakes."""
+    for index in members((ship.nearby | ship.lookout.ships) & world.afloat & ~looked):
+        other = world.ships[index]
+        if has(ship.nearby, index) and is_open_between(world, chart, ship.position_m, other.position_m, 0.0):
+            ship.lookout.ships |= bit(index)
+            other.lookout.ships |= bit(ship.index)
+            if other.team != ship.team:
+                world.awake |= bit(index) if not has(world.fleet, index) else world.fleet * world.roused
+        else:
+            ship.lookout.ships &= ~bit(index)
+            other.lookout.ships &= ~bit(ship.index)
+    world.awake &= world.afloat
+
+
+@kernel
+def in_sight(world: World, ship: Ship) -> Bits:
+    """The ships of the boss fleet signal what they see to each other."""
+    seen = ship.lookout.ships
+    for index in members(world.fleet & world.afloat if has(world.fleet, ship.index) else 0):
+        seen |= world.ships[index].lookout.ships | bit(index)
+    return seen & world.afloat & ~bit(ship.index)
+
+
+@kernel
+def _add_contacts(world: World, ship: Ship, ships: Bits) -> None:
+    lookout = ship.lookout
+    while ships and lookout.contact_count < MAX_CONTACTS:
+        nearest, least = NOBODY, 1e18
+        for index in members(ships):
+            distance_squared = squared(world.ships[index].position_m - ship.position_m)
+            if distance_squared < least:
+                nearest, least = index, distance_squared
+        ships &= ~bit(nearest)
+        lookout.contacts[lookout.contact_count] = nearest
+        lookout.contact_count += 1
+
+
+@kernel
+def _list_contacts(world: World, ship: Ship) -> None:
+    lookout, seen, allies = ship.lookout, in_sight(world, ship), world.teams[ship.team]
+    lookout.contact_count = 0
+    _add_contacts(world, ship, seen & ~allies)
+    lookout.foe_count = lookout.contact_count
+    _add_contacts(world, ship, seen & allies)
+    if lookout.foe_count:
+        foe = world.ships[lookout.contacts[0]]
+        lookout.foe_seen, lookout.foe_tick = True, world.tick
+        lookout.foe_m, lookout.foe_velocity_mps = foe.position_m, velocity_mps(foe)
+    elif (
+        lookout.ships & ~world.afloat & ~allies
+        or squared(lookout.foe_m - ship.position_m) < SEARCHED_M * SEARCHED_M
+    ):
+        lookout.foe_seen = False  # it was seen to sink, or is not where it was
+    lookout.ships &= world.afloat
+
+
+@kernel
+def _can_sleep(ship: Ship) -> bool:
+    at_rest = ship.anchored and ship.orders.anchor != 0 and ship.speed_mps == 0 and ship.way == 0
+    return ship.mind.dozing and ship.mind.in_command and at_rest and not ship.lookout.foe_count
+
+
+@kernel
+def look_around(world: World, chart: Chart) -> None:
+    """Bring every waking seat's knowledge up to date, ahead of a decision."""
+    looked = 0
+    for index in members(world.awake):
+        looked |= bit(index)
+        find_neighbours(world, world.ships[index])
+        _exchange_sightings(world, chart, world.ships[index], looked)
+    for index in members(world.awake):
+        ship = world.ships[index]
+        _list_contacts(world, ship)
+        if _can_sleep(ship):
+            world.awake &= ~bit(index)
+            ship.turning_radps, ship.step_m = 0.0, 0j
+        else:
+            watch_for_boss(world, ship)
+            if world.tick % TICKS_PER_S == 0:
+                survey(world, chart, ship)

@@ -1,0 +1,220 @@
+"""Fills in a seat's outlook, a part at a time so that a tree pays only for what it reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.kernels.bits import Bits, count, has
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import as_floats, clear
+from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, length, relative, scaled
+from navalrogue.rules.gunnery import arc, range_m, reload_left_s
+from navalrogue.rules.sailing import anchor_ordered, port_sign, velocity_mps
+from navalrogue.rules.trade import FIRST_WARE, can_afford, in_port
+from navalrogue.senses.features import (
+    CRATES_SHOWN,
+    FEATURE_COUNT,
+    FEATURES,
+    PROBES,
+    Contact,
+    Land,
+    Outlook,
+    Own,
+    Purse,
+    Shot,
+)
+from navalrogue.senses.survey import nearest_crate, unexplored_towards
+from navalrogue.senses.threat import incoming_volley
+from navalrogue.state import (
+    MAX_CONTACTS,
+    NOBODY,
+    PLAYER,
+    PORTS_SHOWN,
+    TICK_S,
+    Chart,
+    Mission,
+    Role,
+    Route,
+    Ship,
+    Side,
+    Trade,
+    World,
+)
+from navalrogue.upgrades import UPGRADES, WARE_COUNT
+from navalrogue.world.chart import shore_m
+from navalrogue.world.routes import follow, route_length_m
+
+OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS = (1 << part for part in range(6))
+EVERYTHING = 2 * LANDMARKS - 1
+
+_PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in PROBES]).round(3)
+_UPGRADE_COUNT = len(UPGRADES)
+_PER_UNIT = np.array([1 / feature.figure.scale for feature in FEATURES], np.float32)
+_LOWEST = np.array([feature.figure.low for feature in FEATURES], np.float32)
+
+
+def part_of(feature_name: str) -> Bits:
+    parts = {"own": OWN, "purse": PURSE, "land": LAND, "ships": SHIPS, "shot": SHOT}
+    return parts.get(feature_name.partition(".")[0], LANDMARKS)
+
+
+@kernel
+def _own(world: World, ship: Ship, own: Own) -> None:
+    raised, wind_mps = arc(world, ship), relative(world.wind_mps, ship.heading)
+    own.hull, own.durability = ship.durability / ship.max_durability, ship.durability
+    own.speed_mps, own.turning_radps, own.sail = ship.speed_mps, ship.turning_radps, ship.sail
+    own.anchored, own.anchor_ordered, own.aground = ship.anchored, anchor_ordered(ship), ship.aground
+    own.reload_s, own.range_m = reload_left_s(world, ship), range_m(world, ship, raised)
+    own.port_arc = raised if ship.gun_side == Side.PORT else 0.0
+    own.starboard_arc = raised if ship.gun_side == Side.STARBOARD else 0.0
+    own.unhurt_s = clamp((world.tick - ship.hit_tick) * TICK_S, 0.0, 30.0)
+    own.wind_ahead_mps, own.wind_port_mps = wind_mps.real, wind_mps.imag
+    own.time_left, own.runs_left = 1 - world.tick / world.last_tick, world.rules.run.count - 1 - world.run
+    own.duelling, own.navigating = (
+        world.rules.mission == Mission.DUEL,
+        world.rules.mission == Mission.NAVIGATE,
+    )
+    own.voyaging = ship.team == PLAYER and world.rules.mission != Mission.DUEL
+    own.patrols, own.boss = world.rules.enemies.patrol, has(world.fleet, ship.index)
+
+
+@kernel
+def _purse(world: World, ship: Ship, purse: Purse) -> None:
+    offers, can_upgrade = world.offers if ship.index == PLAYER else 0, False
+    purse.gold, purse.in_port, purse.choosing = ship.gold, in_port(world, ship), offers != 0
+    purse.can_repair = can_afford(world, ship, Trade.REPAIR.value)
+    for ware in range(WARE_COUNT):
+        purse.owned[ware] = has(ship.wares, ware)
+        can_upgrade |= can_afford(world, ship, FIRST_WARE + ware)
+    purse.can_upgrade = can_upgrade
+    for upgrade in range(_UPGRADE_COUNT):
+        purse.offered[upgrade] = has(offers, _UPGRADE_COUNT + upgrade)
+
+
+@kernel
+def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
+    position_m, heading = ship.position_m, ship.heading
+    land.here_m = shore_m(world, chart, position_m)
+    for probe in range(len(_PROBES_M)):
+        land.probe_m[probe] = shore_m(world, chart, position_m + heading * _PROBES_M[probe])
+
+
+@kernel
+def _point_at(bearing: Any, ship: Ship, point_m: complex) -> None:
+    offset_m = relative(point_m - ship.position_m, ship.heading)
+    towards = direction(offset_m)
+    bearing.known, bearing.ahead, bearing.port, bearing.distance_m = (
+        1.0,
+        towards.real,
+        towards.imag,
+        length(offset_m),
+    )
+
+
+@kernel
+def _contact(world: World, ship: Ship, other: Ship, contact: Contact) -> None:
+    _point_at(contact, ship, other.position_m)
+    heading = relative(other.heading, ship.heading)
+    contact.heading_ahead, contact.heading_port = heading.real, heading.imag
+    contact.speed_mps, contact.turning_radps = other.speed_mps, other.turning_radps
+    contact.drift_mps = dot(velocity_mps(other), ship.heading) - ship.speed_mps
+    contact.upwind = dot(direction(ship.position_m - other.position_m), direction(world.wind_mps))
+    contact.durability, contact.reload_s = other.durability, reload_left_s(world, other)
+    contact.arc = arc(world, other) * port_sign(other.gun_side)
+    contact.ally = other.team == ship.team
+    contact.boss = 1.0 if other.role == Role.FLAGSHIP else 0.5 if other.role == Role.ESCORT else 0.0
+
+
+@kernel
+def _shot(world: World, ship: Ship, shot: Shot) -> None:
+    volley = incoming_volley(world, ship)
+    clear(shot)
+    if volley.balls:
+        offset_m = relative(volley.position_m - ship.position_m, ship.heading)
+        splash_m = offset_m + scaled(relative(volley.velocity_mps, ship.heading), volley.fall_s)
+        shot.balls, shot.fall_s = volley.balls, volley.fall_s
+        shot.ahead_m, shot.port_m = offset_m.real, offset_m.imag
+        shot.splash_ahead_m, shot.splash_port_m = splash_m.real, splash_m.imag
+
+
+@kernel
+def _route(world: World, chart: Chart, ship: Ship, route: Route, field: int, goal_m: complex, bearing: Any) -> None:
+    follow(world, chart, route, field, ship.position_m, goal_m)
+    _point_at(bearing, ship, route.waypoint_m)
+    bearing.distance_m = route_length_m(route, ship.position_m)
+
+
+@kernel
+def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
+    lookout, crate = ship.lookout, NOBODY
+    for rank in range(CRATES_SHOWN):
+        clear(outlook.crates[rank])
+        crate = nearest_crate(world, ship, crate)
+        if crate != NOBODY:
+            _point_at(outlook.crates[rank], ship, world.crates[crate].position_m)
+    for rank in range(PORTS_SHOWN):
+        clear(outlook.ports[rank])
+        if rank < count(lookout.ports):
+            port = lookout.nearest_ports[rank]
+            _route(
+                world,
+                chart,
+                ship,
+                lookout.port_routes[rank],
+                port,
+                world.ports[port].berth_m,
+                outlook.ports[rank],
+            )
+    clear(outlook.boss)
+    if lookout.boss_seen:
+        _route(world, chart, ship, lookout.boss_route, world.rules.ports.count, lookout.boss_m, outlook.boss)
+
+
+@kernel
+def _memory(world: World, ship: Ship, outlook: Outlook) -> None:
+    lookout, lost = ship.lookout, outlook.lost_foe
+    clear(lost)
+    if lookout.foe_seen and not lookout.foe_count:
+        _point_at(lost, ship, lookout.foe_m)
+        course_mps = relative(lookout.foe_velocity_mps, ship.heading)
+        lost.age_s = (world.tick - lookout.foe_tick) * TICK_S
+        lost.course_ahead_mps, lost.course_port_mps = course_mps.real, course_mps.imag
+    _point_at(outlook.home, ship, ship.home_m)
+    clear(outlook.frontier)
+    if lookout.frontier_m != 0:
+        _point_at(outlook.frontier, ship, lookout.frontier_m)
+    outlook.chart.share, outlook.chart.roused = lookout.explored_share, world.roused
+    course = ship.heading
+    for side in range(4):
+        outlook.chart.unexplored[side] = unexplored_towards(ship, course)
+        course *= TO_PORT
+
+
+@kernel
+def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits) -> None:
+    if parts & OWN:
+        _own(world, ship, outlook.own)
+    if parts & PURSE:
+        _purse(world, ship, outlook.purse)
+    if parts & LAND:
+        _land(world, chart, ship, outlook.land)
+    for rank in range(MAX_CONTACTS if parts & SHIPS else 0):
+        clear(outlook.ships[rank])
+        if rank < ship.lookout.contact_count and has(world.afloat, ship.lookout.contacts[rank]):
+            _contact(world, ship, world.ships[ship.lookout.contacts[rank]], outlook.ships[rank])
+    if parts & SHOT:
+        _shot(world, ship, outlook.shot)
+    if parts & LANDMARKS:
+        _goals(world, chart, ship, outlook)
+        _memory(world, ship, outlook)
+
+
+@kernel
+def normalise(outlook: Outlook, observation: NDArray[np.float32]) -> None:
+    """Scale and clip each feature to its declared bounds."""
+    figures = as_floats(outlook)
+    for index in range(FEATURE_COUNT):
+        value = figures[index] * _PER_UNIT[index]
+        value = value if value > _LOWEST[index] else _LOWEST[index]
+        observation[index] = value if value < np.float32(1) else np.float32(1)
