@@ -1,0 +1,236 @@
+"""Compiles a tree file to a node table. That is data, so no kernel is compiled again."""
+
+import os
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import navalrogue.ai.leaves  # noqa: F401  (registers them)
+from navalrogue.ai.catalogue import LEAVES, NODE_TYPES, REQUIRED, SUBTREE, NodeType, PortType
+from navalrogue.ai.reader import MAX_DEPTH, SHIPPED, Element, Library, read_library
+from navalrogue.ai.table import Key, Kind, Node, Source
+from navalrogue.ai.values import Value, key_in, parse_value
+from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.kernels.records import Records, zeros
+from navalrogue.senses.features import FEATURES
+from navalrogue.senses.outlook import part_of
+from navalrogue.state import BOARD_KEYS, NOBODY
+
+MAX_NODES = 1024
+
+_LADDER = ("corsair", "privateer", "admiral")
+_GENERIC_TAGS = ("Action", "Condition", "Control", "Decorator")
+_LABELS = ("name", "ID", "_description", "_uid", "_fullpath", "_fullPath")
+_SCRIPTED = (
+    "_skipIf",
+    "_while",
+    "_successIf",
+    "_failureIf",
+    "_onSuccess",
+    "_onFailure",
+    "_onHalted",
+    "_post",
+)
+_SCRIPT_NODES = ("Script", "ScriptCondition", "Precondition")
+
+
+class NodeInfo(NamedTuple):
+    """A node as people see it."""
+
+    type: NodeType
+    label: str
+    ports: dict[str, str]  # as written
+    depth: int
+    path: Path
+    line: int
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    name: str
+    table: Records
+    nodes: tuple[NodeInfo, ...]
+    keys: tuple[str, ...]  # of the blackboard, by slot
+    files: tuple[Path, ...]
+
+
+@dataclass
+class _Scope:
+    """The blackboard of one use of a subtree."""
+
+    prefix: str = ""
+    parent: "_Scope | None" = None
+    remapped: dict[str, str] = field(default_factory=dict)  # to the parent's key
+    constants: dict[str, str] = field(default_factory=dict)
+    autoremap: bool = False
+    callers: tuple[str, ...] = ()
+
+    def resolve(self, key: str) -> tuple["_Scope", str]:
+        """The scope that owns a key, and its name there."""
+        if self.parent is None:
+            return self, key.removeprefix("@")
+        if key in self.remapped:
+            return self.parent.resolve(self.remapped[key])
+        inherited = self.autoremap and key not in self.constants and not key.startswith("_")
+        return self.parent.resolve(key) if inherited or key.startswith("@") else (self, key)
+
+
+class _Compiler:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.table = zeros(Node, MAX_NODES)
+        self.nodes: list[NodeInfo] = []
+        self.slots: dict[str, int] = {}
+        self.written: set[str] = set()
+        self.readers: dict[str, Element] = {}
+
+    def add(self, element: Element, scope: _Scope, parent: int, depth: int) -> int:
+        index = len(self.nodes)
+        if index == MAX_NODES or depth == MAX_DEPTH:
+            raise element.error(
+                f"with its subtrees in place, a tree is limited to {MAX_NODES} nodes and {MAX_DEPTH} deep"
+            )
+        node_type = _type_of(element)
+        given = {name: text for name, text in element.attributes.items() if name not in _LABELS}
+        label = element.attributes.get("name", element.attributes.get("ID", "") if node_type is SUBTREE else "")
+        self.nodes.append(NodeInfo(node_type, label, given, depth, element.path, element.line))
+        self._check_family(element, node_type, parent)
+        if node_type is SUBTREE:
+            children, scope = self._enter_subtree(element, given, scope, index)
+        else:
+            children = element.children
+            self._write_ports(element, node_type, given, scope, index)
+        added = [self.add(child, scope, index, depth + 1) for child in children]
+        node = self.table[index]
+        node["kind"], node["parent"], node["end"] = node_type.kind, parent, len(self.nodes)
+        node["children"], node["last_child"] = len(added), max(added, default=0)
+        node["leaf"] = LEAVES.index(node_type) if node_type.kind == Kind.LEAF else 0
+        if node_type.kind in (Kind.CONSIDER, Kind.OPTION):  # the Utility reads their ports as it scores
+            self.table[parent]["parts"] |= node["parts"]
+            node["per_target"] |= (node["ports"]["source"] == Source.TARGET_SENSE).any()
+            self.table[parent]["per_target"] |= node["per_target"]
+        return index
+
+    def _check_family(self, element: Element, node_type: NodeType, parent: int) -> None:
+        (least, most), count = node_type.children, len(element.children)
+        if not least <= count <= most:
+            wanted = f"{least} or more" if most > 3 else f"{least} or {most}" if most > least else least or "no"
+            raise element.error(
+                f"{node_type.name} takes {wanted} {'child' if most == 1 else 'children'}, not {count}"
+            )
+        parent_kind = self.nodes[parent].type.kind if parent != NOBODY else None
+        if (node_type.kind == Kind.OPTION) != (parent_kind == Kind.UTILITY):
+            raise element.error("the children of a Utility, and no other nodes, are Option")
+        considers = [_type_of(child).kind == Kind.CONSIDER for child in element.children]
+        wanted_considers = [node_type.kind == Kind.OPTION and place < count - 1 for place in range(count)]
+        if considers != wanted_considers or (node_type.kind == Kind.CONSIDER and parent_kind != Kind.OPTION):
+            raise element.error(
+                "an Option holds any number of Consider and then one node; no other node holds Consider"
+            )
+
+    def _enter_subtree(
+        self, element: Element, given: dict[str, str], scope: _Scope, index: int
+    ) -> tuple[list[Element], _Scope]:
+        name = element.attributes.get("ID", "")
+        if name not in self.library.trees:
+            raise element.error(unknown("tree", name, self.library.trees))
+        if name in scope.callers:
+            raise element.error(f"the subtree {name!r} contains itself")
+        inner = _Scope(f"{name}#{index}/", scope, callers=(*scope.callers, name))
+        for port, text in given.items():
+            if port == "_autoremap":
+                inner.autoremap = text.strip().lower() in ("true", "1")
+            elif key := key_in(text):
+                inner.remapped[port] = port if key == "=" else key
+            else:
+                inner.constants[port] = text
+        return self.library.trees[name].children, inner
+
+    def _write_ports(
+        self, element: Element, node_type: NodeType, given: dict[str, str], scope: _Scope, index: int
+    ) -> None:
+        names = [port.name for port in node_type.ports]
+        for name in given:
+            if name not in names:
+                raise element.error(f"{node_type.name} has an {unknown('port', name, names)}")
+        node = self.table[index]
+        node["port_count"] = len(names)
+        for number, port in enumerate(node_type.ports):
+            try:
+                value = self._value(element, port, given.get(port.name, ""), scope)
+            except NavalRogueError as error:
+                raise element.error(f"{node_type.name}, port {port.name}: {error}") from None
+            node["ports"][number] = tuple(value)
+            if value.source in (Source.SENSE, Source.TARGET_SENSE):
+                node["parts"] |= part_of(FEATURES[value.slot].name)
+            if node_type.kind in (Kind.PARALLEL, Kind.PARALLEL_ALL) and value.literal.real > len(element.children):
+                raise element.error(f"{port.name} is more than the {len(element.children)} children")
+
+    def _value(self, element: Element, port: PortType, text: str, scope: _Scope) -> Value:
+        if not text.strip():  # editors write the ports that were left blank
+            if port.default is REQUIRED:
+                raise NavalRogueError("a value is required")
+            return Value(port.default)
+        if (key := key_in(text)) == "=":
+            text, key = f"{{{port.name}}}", port.name
+        if key and port.kind is not Key:
+            owner, name = scope.resolve(key)
+            text = owner.constants.get(name, text)
+        return parse_value(port, text, partial(self._slot, element, scope, port.kind is Key))
+
+    def _slot(self, element: Element, scope: _Scope, writes: bool, key: str) -> int:
+        owner, name = scope.resolve(key)
+        if name in owner.constants:
+            raise NavalRogueError(f"{key!r} is given to this subtree as a constant, so it cannot be written")
+        if writes:
+            self.written.add(owner.prefix + name)
+        self.readers.setdefault(owner.prefix + name, element)
+        slot = self.slots.setdefault(owner.prefix + name, len(self.slots))
+        if slot == BOARD_KEYS:
+            raise NavalRogueError(f"a tree is limited to {BOARD_KEYS} blackboard keys")
+        return slot
+
+    def refuse_unwritten_keys(self) -> None:
+        for key, element in self.readers.items():
+            if key not in self.written:
+                bare = [name.rpartition("/")[2] for name in sorted(self.written)]
+                name = key.rpartition("/")[2]
+                hint = "pass it to this subtree, or set _autoremap" if name in bare else unknown("key", name, bare)
+                raise element.error(f"no node writes {{{name}}} on this blackboard: {hint}")
+
+
+def _type_of(element: Element) -> NodeType:
+    name = element.attributes.get("ID", element.tag) if element.tag in _GENERIC_TAGS else element.tag
+    for word in (name, *element.attributes):
+        if word in _SCRIPTED or word in _SCRIPT_NODES:
+            raise element.error(
+                f"{word} needs the scripting language, which is not supported: use Check and SetBlackboard"
+            )
+    if name == SUBTREE.name:
+        return SUBTREE
+    if name not in NODE_TYPES:
+        raise element.error(unknown("node", name, [*NODE_TYPES, SUBTREE.name]))
+    return NODE_TYPES[name]
+
+
+def shipped_trees() -> dict[str, Path]:
+    """The ladder, weakest first."""
+    return {name: SHIPPED / f"{name}.xml" for name in _LADDER}
+
+
+def load_tree(tree: Any) -> Tree:
+    """Compile a shipped tree by name, or an XML file by path. A `Tree` is returned as it is."""
+    if isinstance(tree, Tree):
+        return tree
+    if not isinstance(tree, str | os.PathLike):
+        raise NavalRogueError(f"a tree is a shipped name or the path of an XML file, not {tree!r:.80}")
+    path = shipped_trees().get(str(tree), Path(tree))
+    if path.suffix.lower() != ".xml" and not path.is_file():
+        raise NavalRogueError(f"{unknown('tree', str(tree), _LADDER)} Or give the path of an XML file.")
+    library = read_library(path)
+    compiler = _Compiler(library)
+    compiler.add(library.main.children[0], _Scope(callers=(library.main.attributes.get("ID", ""),)), NOBODY, 0)
+    compiler.refuse_unwritten_keys()
+    table = compiler.table[: len(compiler.nodes)].copy()
+    return Tree(path.stem, table, tuple(compiler.nodes), tuple(compiler.slots), tuple(library.files))

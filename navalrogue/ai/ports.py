@@ -1,0 +1,70 @@
+"""Reads the values of a node's ports: literals, blackboard entries, senses and named places."""
+
+from navalrogue.ai.table import Desk, Node, Place, Source
+from navalrogue.kernels.bits import has
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import as_floats
+from navalrogue.senses.features import CONTACT_FEATURES
+from navalrogue.senses.survey import nearest_crate
+from navalrogue.state import NOBODY, Ship, World
+
+
+@kernel
+def target_rank(ship: Ship) -> int:
+    """Which contact is the target: the chosen foe while it is in sight, else the nearest, else NOBODY."""
+    for rank in range(ship.lookout.foe_count):
+        if ship.lookout.contacts[rank] == ship.mind.target:
+            return rank
+    return 0 if ship.lookout.foe_count else NOBODY
+
+
+@kernel
+def target_of(world: World, ship: Ship) -> Ship:
+    """The target of a ship that has a foe in sight."""
+    return world.ships[ship.lookout.contacts[target_rank(ship)]]
+
+
+@kernel
+def is_passive(world: World, foe: Ship) -> bool:
+    return has(world.fleet, foe.index) and not world.roused
+
+
+@kernel
+def locate(world: World, ship: Ship, place: int) -> complex:
+    """A named place, or zero if the seat knows of none."""
+    lookout = ship.lookout
+    if place == Place.TARGET:
+        return target_of(world, ship).position_m if lookout.foe_count else 0j
+    if place == Place.LOST_FOE:
+        return lookout.foe_m if lookout.foe_seen and not lookout.foe_count else 0j
+    if place == Place.PORT:
+        return world.ports[lookout.nearest_ports[0]].berth_m if lookout.ports else 0j
+    if place == Place.BOSS:
+        return lookout.boss_m if lookout.boss_seen else 0j
+    if place == Place.CRATE:
+        crate = nearest_crate(world, ship, NOBODY)
+        return world.crates[crate].position_m if crate != NOBODY else 0j
+    if place == Place.FRONTIER:
+        return lookout.frontier_m
+    return ship.home_m if place == Place.HOME else ship.position_m
+
+
+@kernel
+def read_ports(world: World, ship: Ship, node: Node, desk: Desk) -> bool:
+    """Put the ports' values on the desk. False if one names a place that is not known."""
+    for number in range(node.port_count):
+        port = node.ports[number]
+        if port.source == Source.LITERAL:
+            desk.values[number] = port.literal
+        elif port.source == Source.BOARD:
+            desk.values[number] = ship.mind.board[port.index]
+        elif port.source == Source.PLACE:
+            desk.values[number] = locate(world, ship, port.index)
+            if desk.values[number] == 0:
+                return False
+        else:
+            rank = target_rank(ship) if port.source == Source.TARGET_SENSE else 0
+            desk.values[number] = (
+                as_floats(desk.outlook)[port.index + rank * CONTACT_FEATURES] if rank >= 0 else 0.0
+            )
+    return True

@@ -1,0 +1,82 @@
+"""Seamanship that leaves share: from a wanted course to orders for the rudder and the sails."""
+
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.vectors import dot, relative, scaled, squared
+from navalrogue.rules.sailing import turn_rate_radps
+from navalrogue.state import DECISION_S, Chart, Sails, Ship, Side, World
+from navalrogue.world.chart import open_water_m
+
+_LOOK_S = 3.5  # land is looked for this far ahead
+_VEER = complex(0.906307787, 0.422618262)  # 25 degrees between the courses that are tried
+_VEERS = 7
+_SHARP_TURN = 0.6  # cosine of a turn for which it pays to furl
+
+
+@kernel
+def side_of(port_sign: float) -> int:
+    return Side.PORT.value if port_sign > 0 else Side.STARBOARD.value if port_sign < 0 else Side.NONE.value
+
+
+@kernel
+def helm_for(world: World, ship: Ship, course: complex) -> float:
+    """1 to turn to port, -1 to starboard, or 0 if a turn would overshoot by more than it gains."""
+    error = relative(course, ship.heading)
+    if error.real > 0 and abs(error.imag) < turn_rate_radps(world, ship) * DECISION_S / 2:
+        return 0.0
+    return 1.0 if error.imag > 0 else -1.0
+
+
+@kernel
+def set_sail(ship: Ship, sail: float) -> None:
+    """Order the sails towards a level from 0 to 1."""
+    slack = 0.0 if sail <= 0 or sail >= 1 else ship.sail_per_s * DECISION_S / 2
+    lower, furl = ship.sail < sail - slack, ship.sail > sail + slack
+    ship.mind.orders.sails = Sails.LOWER.value if lower else Sails.FURL.value if furl else Sails.HOLD.value
+
+
+@kernel
+def sail_for_wind(world: World, ship: Ship) -> float:
+    return 1.0 if dot(ship.heading, world.wind_mps) > 0 else 0.0
+
+
+@kernel
+def _run_m(world: World, chart: Chart, ship: Ship, course: complex, look_m: float) -> float:
+    """How far the ship could sail on a course before it meets land or a ship in sight."""
+    radius_m = world.hull_radius_m
+    berth_m = radius_m + world.rules.terrain.cell_m / 2
+    run_m = open_water_m(world, chart, ship.position_m + scaled(course, radius_m), course, look_m, berth_m)
+    for rank in range(ship.lookout.contact_count):
+        offset_m = relative(world.ships[ship.lookout.contacts[rank]].position_m - ship.position_m, course)
+        if (
+            offset_m.real > 0
+            and abs(offset_m.imag) < 2.2 * radius_m
+            and squared(offset_m) < 20 * radius_m * radius_m
+        ):
+            run_m = 0.0
+    return run_m
+
+
+@kernel
+def clear_course(world: World, chart: Chart, ship: Ship, course: complex, look_m: float) -> complex:
+    """The clear course nearest to the one wanted, trying first the side that the bow is already on."""
+    veer = _VEER if relative(ship.heading, course).imag > 0 else _VEER.conjugate()
+    best, best_m, turned = course, -1.0, 1 + 0j
+    for attempt in range(2 * _VEERS):
+        turned *= veer if attempt & 1 else 1 + 0j
+        candidate = course * (turned if attempt & 1 else turned.conjugate())
+        run_m = _run_m(world, chart, ship, candidate, look_m)
+        if run_m >= look_m:
+            return candidate
+        if run_m > best_m:
+            best, best_m = candidate, run_m
+    return best
+
+
+@kernel
+def make_way(world: World, chart: Chart, ship: Ship, course: complex, distance_m: float) -> None:
+    """Weigh anchor and sail a course for a distance, round whatever is in the way."""
+    look_m = min(_LOOK_S * max(ship.speed_mps, ship.base_speed_mps), max(distance_m - 2 * world.hull_radius_m, 1.0))
+    course = clear_course(world, chart, ship, course, look_m)
+    ship.mind.orders.anchor = 0
+    ship.mind.orders.rudder = side_of(helm_for(world, ship, course))
+    set_sail(ship, sail_for_wind(world, ship) if dot(course, ship.heading) > _SHARP_TURN else 0.0)

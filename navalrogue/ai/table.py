@@ -1,0 +1,129 @@
+"""The node table that trees compile to, and the marks in which each ship keeps its place in one."""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+from navalrogue.kernels.records import Array, Complex64, Float32, Int16, Int32
+from navalrogue.senses.features import Outlook
+
+MAX_NODE_PORTS = 12
+
+# What a node returns. They are plain integers because a control node returns either one of them or a child.
+IDLE, RUNNING, SUCCESS, FAILURE, SKIPPED = 0, -1, -2, -3, -4
+Status = int
+
+ENTERING = -1  # in place of a child: the node is being ticked from above
+
+
+class Kind(IntEnum):
+    LEAF = 0
+    PYTHON = 1
+    SEQUENCE = 2
+    FALLBACK = 3
+    REACTIVE_SEQUENCE = 4
+    REACTIVE_FALLBACK = 5
+    ASYNC_SEQUENCE = 6
+    ASYNC_FALLBACK = 7
+    SEQUENCE_WITH_MEMORY = 8
+    PARALLEL = 9
+    PARALLEL_ALL = 10
+    IF_THEN_ELSE = 11
+    WHILE_DO_ELSE = 12
+    SERVICE = 13
+    UTILITY = 14
+    OPTION = 15
+    CONSIDER = 16
+    SUBTREE = 17
+    INVERTER = 18
+    FORCE_SUCCESS = 19
+    FORCE_FAILURE = 20
+    KEEP_RUNNING = 21
+    REPEAT = 22
+    RETRY = 23
+    RUN_ONCE = 24
+    TIMEOUT = 25
+    DELAY = 26
+    COOLDOWN = 27
+
+
+class Source(IntEnum):
+    """Where a port's value comes from."""
+
+    LITERAL = 0
+    BOARD = 1
+    SENSE = 2
+    TARGET_SENSE = 3
+    PLACE = 4
+
+
+class Place(IntEnum):
+    """Points that a seat knows by name."""
+
+    HERE = 0
+    HOME = 1
+    TARGET = 2
+    LOST_FOE = 3
+    PORT = 4
+    BOSS = 5
+    CRATE = 6
+    FRONTIER = 7
+
+
+class Curve(IntEnum):
+    LINEAR = 0
+    POLYNOMIAL = 1
+    LOGISTIC = 2
+
+
+class Port:
+    literal: Complex64
+    source: Int16
+    index: Int16  # of the blackboard key, the feature or the place
+
+
+class Node:
+    """Nodes lie in depth-first order, so a node's first child follows it and its next sibling is at `end`."""
+
+    kind: Int16
+    leaf: Int16  # index among the compiled leaves
+    parent: Int16
+    end: Int16
+    last_child: Int16
+    children: Int16
+    parts: Int16  # of the outlook, which its ports read
+    port_count: Int16
+    per_target: bool  # an Option that is scored once for each foe in sight
+    ports: Annotated[Array[Port], MAX_NODE_PORTS]
+
+
+class Mark:
+    """One ship's state in one node. Stopping a node zeroes `cursor`, `skips`, `count` and `timer`."""
+
+    status: Int16
+    shown: Int16  # what the node last returned, for people to read
+    cursor: Int16  # the child in progress
+    skips: Int16
+    count: Int32
+    timer: Int32
+    kept: Int32  # survives a stop
+    shown_tick: Int32  # one more than the tick of `shown`
+    score: Float32
+
+
+class Desk:
+    """A thread's working space for one decision at a time."""
+
+    outlook: Outlook
+    values: Annotated[Array[Complex64], MAX_NODE_PORTS]  # of the ports of the node being visited
+
+
+class Brain(NamedTuple):
+    """One ship's tree, with node 0 its root."""
+
+    nodes: Array[Node]
+    marks: Array[Mark]
+    desk: Desk
+
+
+class Key(int):
+    """Annotates a leaf's port that names a blackboard entry, which the leaf may write."""

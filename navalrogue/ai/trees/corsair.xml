@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The classic enemy: one service and one task that share a blackboard. It does not lead its shots. -->
+<root BTCPP_format="4" main_tree_to_execute="corsair">
+  <include path="voyage.xml"/>
+
+  <BehaviorTree ID="corsair">
+    <IfThenElse>
+      <Is value="own.voyaging"/>
+      <SubTree ID="Voyage" boss_by="0.5"/>
+      <ReactiveFallback>
+        <SubTree ID="Fight"/>
+        <SubTree ID="Idle"/>
+      </ReactiveFallback>
+    </IfThenElse>
+  </BehaviorTree>
+
+  <BehaviorTree ID="Fight">
+    <Service>
+      <ClassicMode fight_m="140" chase_m="350" escape_m="450" least_s="2"
+                   mode="{mode}" held_until="{held_until}" anchor="{anchor}" heading="{heading}" distance="{distance}"/>
+      <ClassicCourse ray_m="40" mode="{mode}" heading="{heading}" steering="{steering}" sail="{sail}"/>
+      <ClassicTask abeam="0.25" mode="{mode}" anchor="{anchor}" heading="{heading}" distance="{distance}"
+                   steering="{steering}" sail="{sail}"/>
+    </Service>
+  </BehaviorTree>
+</root>

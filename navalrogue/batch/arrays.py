@@ -1,0 +1,163 @@
+"""Owns the arrays of a batch of worlds, and the table of the trees that sail in them."""
+
+import itertools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from navalrogue.ai.compiler import Tree
+from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
+from navalrogue.batch.loop import Waters
+from navalrogue.errors import NavalRogueError
+from navalrogue.kernels.records import Records, for_kernels, zeros
+from navalrogue.state import NOBODY, Cell, Chart, World
+from navalrogue.world.generate import Workshop, make_workshop
+from navalrogue.world.lanes import lanes_across
+
+MAX_BYTES = 1 << 36
+
+_STATUS_NAMES = {RUNNING: "running", SUCCESS: "success", FAILURE: "failure"}
+
+
+class Capacity(NamedTuple):
+    """What the arrays have room for in each world."""
+
+    size_cells: int = 0
+    lanes: int = 0
+    route_fields: int = 0
+    ships: int = 0
+    nodes: int = 1
+
+
+class Saved(NamedTuple):
+    """One world, whole. It shares nothing that changes."""
+
+    world: Records
+    cells: Records
+    lanes: Records
+    marks: Records
+    trees: dict[int, Tree]  # by the root that the ships' minds hold
+
+
+def raw(records: Records) -> Records:
+    """The same memory as opaque items, which numpy copies whole rather than field by field."""
+    return records.view(np.ndarray).view(np.dtype((np.void, records.dtype.itemsize)))
+
+
+def copy_of(records: Records) -> Records:
+    return raw(records).copy().view(records.dtype)
+
+
+def _grown(array: Records, shape: tuple[int, ...]) -> Records:
+    if array.shape == shape:
+        return array
+    larger = np.zeros(shape, array.dtype)
+    raw(larger)[tuple(map(slice, array.shape))] = raw(array)
+    return for_kernels(larger) if larger.dtype.names else larger
+
+
+class Batch:
+    """The arrays grow when a world is to play larger rules or trees, so take `waters` afresh after that."""
+
+    def __init__(self, count: int, threads: int = 1) -> None:
+        self.count = count
+        self.threads = min(threads, count)
+        self.capacity = Capacity()
+        self.worlds = zeros(World, count)
+        self.cells = zeros(Cell, (count, 0, 0))
+        self.lanes = np.zeros((count, 0), np.uint8)
+        self.routes = np.zeros((count, 0, 0), np.uint16)
+        self.marks = zeros(Mark, (count, 0, 1))
+        self.nodes = zeros(Node, 0)
+        self.trees: dict[int, Tree] = {}
+        self.waters: list[Waters] = []
+        self.workshops: list[Workshop] = []
+
+    def make_room(self, rules: Any) -> None:
+        """For a `Rules` record."""
+        size = int(rules["terrain"]["size_cells"])
+        lanes = lanes_across(size, int(rules["terrain"]["channel_cells"])) ** 2
+        self._grow(Capacity(size, lanes, int(rules["ports"]["count"]) + 1, int(rules["ship_count"])))
+
+    def plant(self, tree: Tree) -> int:
+        """The root of `tree` in the node table, where it is added unless its equal is there."""
+        for root, planted in self.trees.items():
+            if planted is tree or (planted.nodes == tree.nodes and planted.name == tree.name):
+                return root
+        root = len(self.nodes)
+        self.trees[root] = tree
+        self.nodes = for_kernels(np.concatenate([raw(self.nodes), raw(tree.table)]).view(self.nodes.dtype))
+        self._grow(Capacity(nodes=len(tree.table)))
+        return root
+
+    def _grow(self, needed: Capacity) -> None:
+        capacity, count = Capacity(*map(max, self.capacity, needed)), self.count
+        size, lanes, fields, ships, nodes = capacity
+        bytes_needed = count * (self.worlds.itemsize + size * size * self.cells.itemsize + lanes * fields * 2)
+        if bytes_needed > MAX_BYTES:
+            raise NavalRogueError(
+                f"{count} worlds of {size} cells need {bytes_needed >> 30} GiB; the limit is {MAX_BYTES >> 30}"
+            )
+        self.capacity = capacity
+        self.cells = _grown(self.cells, (count, size, size))
+        self.lanes = _grown(self.lanes, (count, lanes))
+        self.routes = _grown(self.routes, (count, fields, lanes))
+        self.marks = _grown(self.marks, (count, ships, nodes))
+        shared: tuple[Any, ...] = (self.worlds, self.cells, self.lanes, self.routes, self.marks, self.nodes)
+        edges = [count * thread // self.threads for thread in range(self.threads + 1)]
+        self.waters = [
+            Waters(first, end, *shared, np.zeros((3, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
+            for first, end in itertools.pairwise(edges)
+        ]
+        self.workshops = [make_workshop(size) for _ in self.waters]
+
+    def chart(self, index: int) -> Chart:
+        return Chart(self.cells[index], self.lanes[index], self.routes[index], self.waters[0].scratch)
+
+    def save(self, index: int) -> Saved:
+        world = self.worlds[index : index + 1]
+        rules = world["rules"][0]
+        size, ships = int(rules["terrain"]["size_cells"]), int(rules["ship_count"])
+        lanes = lanes_across(size, int(rules["terrain"]["channel_cells"])) ** 2
+        trees = {
+            root: self.trees[root] for root in world["ships"]["mind"]["root"][0, :ships].tolist() if root != NOBODY
+        }
+        marks = self.marks[index, :ships, : max((len(tree.table) for tree in trees.values()), default=0)]
+        return Saved(
+            copy_of(world),
+            copy_of(self.cells[index, :size, :size]),
+            self.lanes[index, :lanes].copy(),
+            copy_of(marks),
+            trees,
+        )
+
+    def load(self, index: int, saved: Saved) -> None:
+        self.make_room(saved.world["rules"][0])
+        roots = {old: self.plant(tree) for old, tree in saved.trees.items()}
+        raw(self.worlds)[index] = raw(saved.world)[0]
+        self.marks[index], self.routes[index] = np.zeros((), self.marks.dtype), 0
+        for array, part in ((self.cells, saved.cells), (self.lanes, saved.lanes), (self.marks, saved.marks)):
+            raw(array)[index][tuple(map(slice, part.shape))] = raw(part)
+        seated = self.worlds["ships"]["mind"]["root"][index, : len(saved.marks)]
+        seated[:] = [roots.get(root, NOBODY) for root in seated.tolist()]
+
+    def tree_of(self, index: int, ship: int) -> Tree | None:
+        return self.trees.get(int(self.worlds["ships"]["mind"]["root"][index, ship]))
+
+    def node_statuses(self, index: int, ship: int) -> list[str]:
+        """What each node of a ship's tree returned in its last decision; "inactive" if it was not ticked."""
+        tree, decided_tick = (
+            self.tree_of(index, ship),
+            self.worlds["ships"]["mind"]["decided_tick"][index, ship],
+        )
+        marks = self.marks[index, ship, : len(tree.nodes) if tree else 0]
+        shown = np.where(marks["shown_tick"] == decided_tick + 1, marks["shown"], 0)
+        return [_STATUS_NAMES.get(status, "inactive") for status in shown.tolist()]
+
+    def blackboard(self, index: int, ship: int) -> dict[str, float | complex]:
+        """A ship's blackboard, with points as complex numbers."""
+        tree, board = self.tree_of(index, ship), self.worlds["ships"]["mind"]["board"][index, ship].tolist()
+        return {
+            key: value if value.imag else value.real
+            for key, value in zip(tree.keys if tree else (), board, strict=False)
+        }

@@ -1,0 +1,103 @@
+"""The game loop: lookouts report, trees decide, the rules tick."""
+
+from typing import NamedTuple
+
+from navalrogue.ai.interpreter import decide
+from navalrogue.ai.table import Brain, Desk, Mark, Node
+from navalrogue.kernels.bits import bit, members
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import Array, assign, clear
+from navalrogue.rules.start import commission_ships
+from navalrogue.rules.tick import tick
+from navalrogue.senses.lookout import look_around
+from navalrogue.senses.survey import brief
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, World
+from navalrogue.world.generate import Fault, Workshop, draw_level
+
+
+class Waters(NamedTuple):
+    """A batch's arrays as one thread sees them: it works on the worlds from `first` up to `end`."""
+
+    first: int
+    end: int
+    worlds: Array[World]
+    cells: Array[Array[Cell]]
+    lanes: Array[Array[int]]
+    routes: Array[Array[int]]
+    marks: Array[Array[Array[Mark]]]  # [world, ship, node]
+    nodes: Array[Node]  # every tree in use, end to end
+    scratch: Array[int]
+    desk: Array[Desk]
+
+
+class Launch(NamedTuple):
+    """What sets one run apart from others under the same rules."""
+
+    level: int
+    play_key: int
+    swap: bool
+    run: int
+    kept_wares: int
+    player_root: int  # the tree that sails or advises the player's ship, or NOBODY
+    player_in_command: bool
+    enemy_root: int
+
+
+@kernel
+def chart_of(waters: Waters, index: int) -> Chart:
+    return Chart(waters.cells[index], waters.lanes[index], waters.routes[index], waters.scratch)
+
+
+@kernel
+def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, launch: Launch) -> Fault:
+    world = waters.worlds[index]
+    clear(world)
+    assign(world.rules, rules)
+    world.level, world.run, world.play.key = launch.level, launch.run, launch.play_key
+    fault = draw_level(world, chart_of(waters, index), workshop, launch.swap)
+    commission_ships(world, launch.kept_wares)
+    brief(world, world.ships[PLAYER])
+    for seat in range(rules.ship_count):
+        mind, marks = world.ships[seat].mind, waters.marks[index][seat]
+        mind.root = launch.player_root if seat == PLAYER else launch.enemy_root
+        mind.in_command = launch.player_in_command or seat != PLAYER
+        mind.target = mind.waiting_at = NOBODY
+        for node in range(len(marks)):
+            clear(marks[node])
+    return fault
+
+
+@kernel
+def decide_all(waters: Waters, index: int, chart: Chart) -> bool:
+    """Tick the trees that have yet to decide. False while any waits for Python."""
+    world = waters.worlds[index]
+    for seat in members(world.undecided):
+        ship = world.ships[seat]
+        if ship.mind.root == NOBODY or decide(
+            world,
+            chart,
+            ship,
+            Brain(waters.nodes[ship.mind.root :], waters.marks[index][seat], waters.desk[0]),
+        ):
+            world.undecided &= ~bit(seat)
+    return not world.undecided
+
+
+@kernel
+def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
+    """Run the ticks that are due, or until the run ends. False if a tree waits for Python: call again."""
+    world = waters.worlds[index]
+    while True:
+        if world.must_look:
+            look_around(world, chart)
+            world.must_look, world.undecided = False, world.awake
+        if not (world.ticks_due or decide_only):
+            return True
+        if world.undecided and not decide_all(waters, index, chart):
+            return False
+        if decide_only:
+            return True
+        tick(world, chart)
+        ended = world.outcome != Outcome.NONE
+        world.ticks_due = 0 if ended else world.ticks_due - 1
+        world.must_look = ended or world.tick % DECISION_TICKS == 0

@@ -1,0 +1,27 @@
+"""Runs `nogil` kernels side by side. Numba's own `prange` dies in forked children and loses exceptions."""
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+MAX_THREADS = 256
+
+
+@functools.cache
+def _pool(process_id: int) -> ThreadPoolExecutor:
+    """One for each process, as threads do not survive a fork. It starts threads only as they are needed."""
+    return ThreadPoolExecutor(MAX_THREADS, "navalrogue")
+
+
+def run_shares(kernel: Callable[..., int], shares: Sequence[tuple[Any, ...]], *arguments: Any) -> int:
+    """Call `kernel(*share, *arguments)` for each share at once, and return the union of their flags."""
+    if len(shares) == 1:
+        return kernel(*shares[0], *arguments)
+    others = [_pool(os.getpid()).submit(kernel, *share, *arguments) for share in shares[1:]]
+    try:
+        flags = kernel(*shares[0], *arguments)
+    finally:
+        results = [other.result() for other in others]
+    return functools.reduce(int.__or__, results, flags)
