@@ -1,0 +1,19 @@
+"""The game as reinforcement-learning environments."""
+
+from typing import TYPE_CHECKING, Any
+
+from navalrogue.errors import require
+from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
+from navalrogue_envs.observation import FEATURE_NAMES, decode
+from navalrogue_envs.rewards import PRESETS, TERMS
+
+if TYPE_CHECKING:
+    from stable_baselines3.common.vec_env import VecEnv
+
+__all__ = ["ACHIEVEMENTS", "FEATURE_NAMES", "PRESETS", "TERMS", "crafter_score", "decode", "make_sb3"]
+
+
+def make_sb3(env_id: str, num_envs: int = 64, **keywords: Any) -> "VecEnv":
+    """A native stable-baselines3 `VecEnv` that reports episodes. It takes the keywords of `gym.make_vec`."""
+    env: VecEnv = require("navalrogue_envs.sb3", "train").NavalRogueVecEnv(env_id, num_envs, **keywords)
+    return env

@@ -1,0 +1,92 @@
+"""The records that turn runs of the game into episodes."""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.kernels.random import Stream
+from navalrogue.kernels.records import Array
+from navalrogue.state import Outcome, Rules, Tally
+from navalrogue_envs.rewards import Terms
+
+MAX_OPPONENTS = 32
+
+# What a kernel tells Python about the worlds that it went through.
+TERMINATED, TRUNCATED, BETWEEN_RUNS, WAITING, BAD_ACTION, UNPLAYABLE = (1 << flag for flag in range(6))
+ENDED = TERMINATED | TRUNCATED
+
+
+class Phase(IntEnum):
+    IDLE = 0  # never reset, or its episode has ended
+    DUE = 1  # a new episode is to be drawn
+    NEXT_RUN_DUE = 2
+    FRESH = 3  # drawn, but not yet observed
+    READY = 4
+    STEPPING = 5
+    ADVISING = 6
+
+
+class Span:
+    """A range of levels."""
+
+    start: int
+    step: int
+    count: int
+
+
+class Plan:
+    """What a world's next episode is drawn from."""
+
+    rules: Rules
+    levels: Span
+    opponent_roots: Annotated[Array[int], MAX_OPPONENTS]
+    opponent_bounds: Annotated[Array[float], MAX_OPPONENTS]  # cumulative shares, of which the last is 1
+
+
+class Summary:
+    """An episode so far."""
+
+    priced: Terms
+    career: Tally  # of the runs that are over
+    runs_won: float
+    steps: float
+    reward: float
+
+
+class Episode:
+    phase: Phase
+    run_over: bool
+    stock: Terms  # as of the last step
+    terms: Terms  # of the last step
+    summary: Summary
+    outcome: Outcome  # once it has ended
+    fault: int
+    first_level: int  # set before the episode is drawn, it forces the level; otherwise NOBODY
+    swap: bool
+    stream: Stream  # draws levels, opponents and the keys of play
+    levels: Span
+    rules: Rules
+
+
+class Task:
+    """What all the worlds of an environment have in common."""
+
+    frame_skip: int
+    max_steps: int
+    gamma: float
+    weights: Terms
+    player_root: int
+    player_in_command: bool
+    advises: bool  # the player's tree is ticked beside the actions, so that its memory keeps up
+
+
+class Step(NamedTuple):
+    """The arrays that a step reads and writes besides the worlds, with a row for each."""
+
+    episodes: Array[Episode]
+    task: Array[Task]
+    actions: NDArray[np.int64]
+    rewards: NDArray[np.float64]
+    flags: NDArray[np.uint8]

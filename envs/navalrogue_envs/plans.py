@@ -1,0 +1,48 @@
+"""Checks a choice of levels, settings and opponents, and packs it for the kernel that draws episodes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from navalrogue.ai import Tree, load_tree
+from navalrogue.batch.arrays import Batch
+from navalrogue.errors import NavalRogueError
+from navalrogue.kernels.records import Records
+from navalrogue_envs.episodes import MAX_OPPONENTS
+
+
+class Pool(NamedTuple):
+    trees: tuple[Tree, ...]
+    weights: tuple[float, ...]
+
+
+def load_pool(opponent: Any) -> Pool:
+    """From one opponent, a list of equally likely ones, or a mapping from each to its weight."""
+    listed = opponent if isinstance(opponent, list | tuple | Mapping) else [opponent]
+    weights = list(opponent.values()) if isinstance(opponent, Mapping) else [1.0] * len(listed)
+    if not 1 <= len(listed) <= MAX_OPPONENTS:
+        raise NavalRogueError(f"opponent: a pool holds 1 to {MAX_OPPONENTS} opponents, not {len(listed)}")
+    if (
+        not all(isinstance(weight, int | float | np.number) and float(weight) >= 0 for weight in weights)
+        or not 0 < sum(weights) < math.inf
+    ):
+        raise NavalRogueError(f"opponent: weights must be finite, not negative and not all zero, not {weights}")
+    return Pool(tuple(map(load_tree, listed)), tuple(map(float, weights)))
+
+
+def span_of(levels: range) -> tuple[int, int, int]:
+    """The fields of a `Span`."""
+    return levels.start, levels.step, len(levels)
+
+
+def range_of(span: Any) -> range:
+    start, step, count = span.tolist()
+    return range(start, start + step * count, step)
+
+
+def write_pool(plans: Records, worlds: Any, pool: Pool, batch: Batch) -> None:
+    bounds = np.cumsum(pool.weights)
+    plans["opponent_roots"][worlds, : len(bounds)] = [batch.plant(tree) for tree in pool.trees]
+    plans["opponent_bounds"][worlds, : len(bounds)] = bounds / bounds[-1]

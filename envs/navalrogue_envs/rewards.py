@@ -1,0 +1,118 @@
+"""Rewards: the rules keep a tally, each term measures one thing in it, and weights price the terms."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import fields_of
+from navalrogue.kernels.vectors import either_way
+from navalrogue.senses.features import Outlook
+from navalrogue.state import PLAYER, Mission, Outcome, Role, World
+
+
+class Terms:
+    damage_dealt: float  # in hulls of the player's class
+    damage_taken: float
+    sinkings: float
+    gold: float  # hundreds collected
+    upgrades: float
+    exploration: float  # potential: the share of the sea explored
+    progress: float  # potential: nearness to the port, the foe or the boss that wins
+    grounding: float  # seconds
+    time: float  # waiting for ever is worth 1 after discounting
+    outcome: float  # 1 for a victory, -1 for sinking or a timeout
+
+
+TERMS = tuple(fields_of(Terms))
+
+RewardFunction = Callable[[dict[str, NDArray[np.float64]], NDArray[Any]], ArrayLike]
+Reward = str | Mapping[str, float] | RewardFunction
+
+# In each shaped preset, waiting for ever costs at least as much as losing the whole hull and the run.
+# So running away never pays, even for a learner that bootstraps through a timeout.
+_SHAPED = {
+    "damage_dealt": 2.0,
+    "damage_taken": -0.15,
+    "sinkings": 1.0,
+    "gold": 0.5,
+    "upgrades": 0.5,
+    "exploration": 0.2,
+    "progress": 0.3,
+    "grounding": -0.005,
+    "time": -0.35,
+    "outcome": 0.2,
+}
+PRESETS: dict[str, dict[str, float]] = {
+    "shaped": _SHAPED,
+    "sparse": {"outcome": 1.0},
+    "aggressive": _SHAPED | {"damage_dealt": 3.0, "damage_taken": 0.0, "sinkings": 1.5, "time": -0.6},
+    "cautious": _SHAPED | {"damage_dealt": 1.5, "damage_taken": -0.4, "sinkings": 2.0, "time": -0.6},
+}
+
+_NEAR_M = 1000.0  # nearness halves at this distance
+
+
+def weights_of(reward: Reward) -> tuple[float, ...]:
+    """A weight for each of TERMS. A function's terms are reported unweighted."""
+    if callable(reward):
+        return (1.0,) * len(TERMS)
+    if isinstance(reward, str):
+        if reward not in PRESETS:
+            raise NavalRogueError(unknown("reward preset", reward, PRESETS))
+        reward = PRESETS[reward]
+    if not isinstance(reward, Mapping):
+        raise NavalRogueError(
+            f"reward must be a preset's name, a mapping of weights or a function, not {reward!r:.80}"
+        )
+    for term, weight in reward.items():
+        if term not in TERMS:
+            raise NavalRogueError(unknown("reward term", term, TERMS))
+        if not isinstance(weight, int | float | np.number) or not math.isfinite(weight):
+            raise NavalRogueError(f"the weight of {term} must be a finite number, not {weight!r}")
+    return tuple(float(reward.get(term, 0.0)) for term in TERMS)
+
+
+@kernel
+def _nearness(world: World, outlook: Outlook) -> float:
+    """From 0 to 1. A potential that is never negative never pays a ship for keeping its distance."""
+    goal: Any = outlook.ports[0] if world.rules.mission == Mission.NAVIGATE else outlook.boss
+    if world.fleet or world.rules.mission == Mission.NAVIGATE:
+        return float(goal.known * _NEAR_M / (_NEAR_M + goal.distance_m))
+    foe, lost = outlook.ships[0], outlook.lost_foe
+    return max(foe.known, lost.known) * _NEAR_M / (_NEAR_M + foe.distance_m + lost.distance_m)
+
+
+@kernel
+def take_stock(world: World, outlook: Outlook, stock: Terms) -> None:
+    """The running totals and the potentials whose changes are the terms."""
+    tally, hulls = world.ships[PLAYER].tally, 1 / world.rules.classes[Role.PLAYER.value].durability
+    stock.damage_dealt, stock.damage_taken = tally.damage_dealt * hulls, tally.damage_taken * hulls
+    stock.sinkings, stock.gold, stock.upgrades = (
+        tally.sinkings,
+        tally.gold_collected / 100,
+        tally.upgrades_bought,
+    )
+    stock.grounding = tally.aground_s
+    stock.exploration, stock.progress = outlook.chart.share, _nearness(world, outlook)
+    lost = world.outcome == Outcome.SUNK or world.outcome == Outcome.TIMEOUT
+    stock.outcome = either_way(world.outcome == Outcome.VICTORY, lost)
+
+
+@kernel
+def measure(before: Terms, after: Terms, gamma: float, step_share: float, terms: Terms) -> None:
+    """`step_share` is the share of the run's time limit that a step takes."""
+    terms.damage_dealt = after.damage_dealt - before.damage_dealt
+    terms.damage_taken = after.damage_taken - before.damage_taken
+    terms.sinkings = after.sinkings - before.sinkings
+    terms.gold = after.gold - before.gold
+    terms.upgrades = after.upgrades - before.upgrades
+    terms.exploration = gamma * after.exploration - before.exploration
+    terms.progress = gamma * after.progress - before.progress
+    terms.grounding = after.grounding - before.grounding
+    terms.time = 1 - gamma if gamma < 1 else step_share
+    terms.outcome = after.outcome - before.outcome

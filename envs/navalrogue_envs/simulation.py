@@ -1,0 +1,276 @@
+"""A batch of episodes. The Gymnasium and stable-baselines3 environments are thin adapters over this."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from navalrogue.actions import BRANCH_COUNT, BRANCHES, MASK_SIZE, Actions, check_actions
+from navalrogue.ai import load_tree
+from navalrogue.batch.arrays import Batch, Saved, copy_of, raw
+from navalrogue.batch.seats import answer_python_leaves, describe_seats, write_player_masks
+from navalrogue.batch.threads import MAX_THREADS, run_shares
+from navalrogue.config import Config, load_settings, pack_rules
+from navalrogue.errors import NavalRogueError, unknown, whole_number
+from navalrogue.kernels.records import Records, zeros
+from navalrogue.senses.features import FEATURE_COUNT
+from navalrogue.state import NOBODY, PLAYER, Mission
+from navalrogue.world.generate import unplayable
+from navalrogue_envs.episodes import BAD_ACTION, BETWEEN_RUNS, WAITING, Episode, Phase, Plan, Step, Task
+from navalrogue_envs.levels import Levels, level_range, range_around
+from navalrogue_envs.options import Start, check_worlds
+from navalrogue_envs.plans import load_pool, range_of, span_of, write_pool
+from navalrogue_envs.rewards import TERMS, Reward, weights_of
+from navalrogue_envs.scenarios import default_settings, find_scenario
+from navalrogue_envs.stepping import advance, begin
+
+Observations = NDArray[np.float32]
+
+MAX_WORLDS = 1 << 17
+DEFAULT_EXPERT = "admiral"
+_NO_LIMIT = 1 << 62
+_KEYWORDS = (
+    *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
+    *("expert", "captain", "threads", "render_mode", "observation"),
+)
+
+
+class Snapshot(NamedTuple):
+    """One world in mid-episode. It never changes, so it can be restored any number of times."""
+
+    scenario: str
+    saved: Saved
+    episode: Records
+
+
+class Simulation:
+    """`docs/environments.md` describes the keywords. A world whose episode has ended idles until restarted."""
+
+    def __init__(
+        self,
+        scenario: str,
+        count: int = 1,
+        *,
+        opponent: Any = "corsair",
+        reward: Reward = "shaped",
+        shaping_gamma: float = 0.99,
+        levels: Levels = "train",
+        config: Config = None,
+        frame_skip: int = 4,
+        max_episode_steps: int | None = None,
+        expert: Any = None,
+        captain: Any = None,
+        threads: int = 1,
+        observation: str = "vector",
+        **others: Any,
+    ) -> None:
+        for keyword in others:
+            raise NavalRogueError(unknown("keyword", keyword, _KEYWORDS))
+        if observation != "vector":
+            raise NavalRogueError(unknown("observation", observation, ["vector"]))
+        if not isinstance(shaping_gamma, int | float | np.floating) or not 0 < shaping_gamma <= 1:
+            raise NavalRogueError(f"shaping_gamma must be above 0 and at most 1, not {shaping_gamma!r}")
+        self.scenario = find_scenario(scenario)
+        self.count = count = whole_number("num_envs", count, 1, MAX_WORLDS)
+        self.settings = load_settings(config, default_settings(self.scenario.name))
+        self.batch = Batch(count, whole_number("threads", threads, 1, MAX_THREADS))
+        self.episodes, self.plans, self.task = zeros(Episode, count), zeros(Plan, count), zeros(Task, 1)
+        self.actions = np.zeros((count, BRANCH_COUNT), np.int64)
+        self.rewards, self.flags = np.zeros(count), np.zeros(count, np.uint8)
+        self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags)
+        self._reward_function = reward if callable(reward) else None
+        self._interrupted = True  # until every world has been reset
+        self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
+        self.task["max_steps"] = (
+            _NO_LIMIT
+            if max_episode_steps is None
+            else whole_number("max_episode_steps", max_episode_steps, 1, _NO_LIMIT)
+        )
+        self.task["gamma"], self.task["weights"] = shaping_gamma, weights_of(reward)
+        self._seat_tree(expert, captain)
+        self.configure(levels=levels, config={}, opponent=opponent)
+        self.episodes["stream"]["key"] = np.random.default_rng().integers(_NO_LIMIT, size=count)
+
+    def _seat_tree(self, expert: Any, captain: Any) -> None:
+        if expert is not None and captain is not None:
+            raise NavalRogueError("give expert or captain, not both: a captain is its own expert")
+        tree = captain if captain is not None else expert
+        self.task["player_root"] = NOBODY if tree is None else self.batch.plant(load_tree(tree))
+        self.task["player_in_command"], self.task["advises"] = captain is not None, expert is not None
+
+    def _share_out(self) -> None:
+        """Call whenever the batch may have grown."""
+        self._shares = [(waters, self._step) for waters in self.batch.waters]
+
+    def configure(
+        self, *, levels: Levels | None = None, config: Config = None, opponent: Any = None, worlds: Any = None
+    ) -> None:
+        """Change what some worlds, or all, play from their next episode. `config` amends `self.settings`."""
+        chosen = check_worlds(worlds, self.count)
+        span = None if levels is None else span_of(level_range(levels))
+        rules = None if config is None else pack_rules(self.scenario.mission, load_settings(config, self.settings))
+        pool = None if opponent is None else load_pool(opponent)
+        if rules is not None:
+            self.batch.make_room(rules[0])
+            self.plans["rules"][chosen] = rules[0]
+        if span is not None:
+            self.plans["levels"][chosen] = span
+        if pool is not None:
+            write_pool(self.plans, chosen, pool, self.batch)
+        self._share_out()
+
+    def new_observations(self) -> Observations:
+        return np.empty((self.count, FEATURE_COUNT), np.float32)
+
+    def _advance(self, observations: Observations, new_step: bool) -> int:
+        flags = run_shares(advance, self._shares, observations, new_step)
+        while flags & WAITING:
+            self._interrupted = True  # stays so if a Python leaf raises, which leaves steps half played
+            answer_python_leaves(self.batch)
+            flags = flags & ~WAITING | run_shares(advance, self._shares, observations, False)
+            self._interrupted = False
+        return flags
+
+    def _begin(self, observations: Observations) -> None:
+        shares = [(*share, workshop) for share, workshop in zip(self._shares, self.batch.workshops, strict=True)]
+        if run_shares(begin, shares, self.plans):
+            self._interrupted, index = True, int(np.argmax(self.episodes["fault"]))
+            raise unplayable(int(self.batch.worlds["level"][index]), int(self.episodes["fault"][index]))
+        self._advance(observations, False)
+
+    def reset(self, start: Start, observations: Observations) -> None:
+        """Start new episodes, and write their rows of `observations`."""
+        if any(start.swaps) and self.scenario.mission != Mission.DUEL:
+            raise NavalRogueError(f"the option swap is for Duel, not {self.scenario.name}")
+        if len(start.worlds) < self.count:
+            self._require_whole()
+        for index, seed, level in zip(start.worlds.tolist(), start.seeds, start.levels, strict=True):
+            if seed is not None:
+                self.episodes["stream"][index] = (
+                    int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 1,
+                    0,
+                )
+            if level != NOBODY:
+                self.episodes["levels"][index] = span_of(range_around(level, range_of(self.plans["levels"][index])))
+        self._interrupted = False
+        self.restart(start.worlds, observations, start.levels, start.swaps)
+
+    def restart(
+        self, worlds: NDArray[Any], observations: Observations, levels: Any = NOBODY, swaps: Any = False
+    ) -> None:
+        """`reset` without the checks, continuing each world's stream."""
+        self.episodes["phase"][worlds] = Phase.DUE
+        self.episodes["first_level"][worlds], self.episodes["swap"][worlds] = levels, swaps
+        self._begin(observations)
+
+    def step(self, actions: Any, observations: Observations) -> int:
+        """Fill `rewards`, `flags` and the observations of the worlds that are not idle. Returns all flags."""
+        is_plain = (
+            type(actions) is np.ndarray and actions.shape == self.actions.shape and actions.dtype.kind in "iu"
+        )
+        self.actions[:] = actions if is_plain else check_actions(actions, self.actions.shape)
+        return self.play(observations)
+
+    def play(self, observations: Observations) -> int:
+        """`step` with the integers that are in `actions`."""
+        if self._interrupted:
+            self._require_whole()
+        if self._reward_function:
+            stepped = self.episodes["phase"] == Phase.READY
+        flags = self._advance(observations, True)
+        if flags & BAD_ACTION:
+            check_actions(self.actions.squeeze(), self.actions.squeeze().shape)
+        if self._reward_function:
+            self._price_by_function(stepped)
+        if flags & BETWEEN_RUNS:
+            self._begin(observations)
+        return flags
+
+    def _price_by_function(self, stepped: NDArray[np.bool_]) -> None:
+        assert self._reward_function is not None
+        self._interrupted = True
+        terms = {term: self.episodes["terms"][term] * stepped for term in TERMS}
+        rewards = np.asarray(self._reward_function(terms, self.state()), np.float64)
+        if rewards.shape != (self.count,) or not np.isfinite(rewards).all():
+            raise NavalRogueError(
+                f"the reward function must return {self.count} finite numbers, not {rewards!r:.80}"
+            )
+        self.episodes["summary"]["reward"] += rewards * stepped - self.rewards
+        self.rewards[:] = rewards * stepped
+        self._interrupted = False
+
+    def _require_whole(self) -> None:
+        if self._interrupted:
+            raise ResetNeeded(
+                "reset every world first: there has been no reset, or an error interrupted one or a step"
+            )
+
+    def idle(self) -> NDArray[np.bool_]:
+        """Which worlds have no episode in progress."""
+        return np.asarray(self.episodes["phase"] == Phase.IDLE.value)
+
+    def state(self) -> Records:
+        """Every world's record, read-only. It changes as they play."""
+        view = self.batch.worlds.view(np.ndarray)
+        view.flags.writeable = False
+        return view
+
+    def summaries(self, worlds: NDArray[np.int64] | Sequence[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+        """The rows and outcomes that `navalrogue_envs.reports` takes."""
+        rows = raw(self.episodes["summary"])[worlds]
+        return rows.view(np.float64).reshape(len(rows), -1), self.episodes["outcome"][worlds]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        self._require_whole()
+        masks = np.empty((self.count, MASK_SIZE), np.bool_)
+        write_player_masks(self.batch.worlds, masks)
+        return masks
+
+    def expert_actions(self) -> Actions:
+        """The player's tree decides, and is then put back as it was. From the first asking it keeps a memory."""
+        self._require_whole()
+        worlds, minds = self.batch.worlds, self.batch.worlds["ships"]["mind"][:, PLAYER]
+        if self.task["player_root"][0] == NOBODY:
+            self._seat_tree(DEFAULT_EXPERT, None)
+            self._share_out()
+        minds["root"][minds["root"] == NOBODY] = self.task["player_root"][0]
+        ready = self.episodes["phase"] == Phase.READY
+        changing = (
+            raw(minds),
+            raw(worlds["ships"]["orders"][:, PLAYER]),
+            raw(self.batch.marks[:, PLAYER]),
+            worlds["undecided"],
+        )
+        before = [array.copy() for array in changing]
+        worlds["undecided"], self.episodes["phase"][ready] = 1 << PLAYER, Phase.ADVISING
+        worlds["undecided"][~ready] = 0
+        self._advance(self.new_observations(), False)
+        actions = np.stack([minds["orders"][branch] * ready for branch in BRANCHES], axis=1, dtype=np.int64)
+        for array, saved in zip(changing, before, strict=True):
+            array[...] = saved
+        return actions
+
+    def snapshot(self, index: int) -> Snapshot:
+        self._require_whole()
+        return Snapshot(self.scenario.name, self.batch.save(index), copy_of(self.episodes[index : index + 1]))
+
+    def restore(self, worlds: Sequence[int], snapshots: Sequence[Snapshot]) -> None:
+        for snapshot in snapshots:
+            if not isinstance(snapshot, Snapshot) or snapshot.scenario != self.scenario.name:
+                what = f"one of {snapshot.scenario}" if isinstance(snapshot, Snapshot) else type(snapshot).__name__
+                raise NavalRogueError(f"restore takes a snapshot of {self.scenario.name}, not {what}")
+        if len(set(worlds)) < self.count:
+            self._require_whole()
+        for index, snapshot in zip(worlds, snapshots, strict=True):
+            self.batch.load(index, snapshot.saved)
+            raw(self.episodes)[index] = raw(snapshot.episode)[0]
+        self._interrupted = False
+        self._share_out()
+
+    def observe(self) -> Observations:
+        """Every world's observation as it stands."""
+        self._require_whole()
+        everyone = np.arange(self.count)
+        return describe_seats(self.batch, everyone, np.full_like(everyone, PLAYER))[1]

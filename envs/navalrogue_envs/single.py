@@ -1,0 +1,97 @@
+"""One world behind Gymnasium's `Env` interface."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
+from navalrogue.batch.arrays import copy_of
+from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.state import DECISION_TICKS, TICKS_PER_S
+from navalrogue_envs.controls import Controls
+from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
+from navalrogue_envs.observation import action_space, observation_space
+from navalrogue_envs.options import check_start
+from navalrogue_envs.reports import reports
+from navalrogue_envs.simulation import Observations, Simulation, Snapshot
+
+_SHAPE = (BRANCH_COUNT,)
+
+
+def check_render_mode(render_mode: str | None, modes: list[str]) -> str | None:
+    if render_mode is not None and render_mode not in modes:
+        raise NavalRogueError(unknown("render_mode", render_mode, modes))
+    return render_mode
+
+
+class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
+    metadata: dict[str, Any] = {"render_modes": [], "render_fps": TICKS_PER_S // DECISION_TICKS}  # noqa: RUF012
+
+    def __init__(self, scenario: str, render_mode: str | None = None, **keywords: Any) -> None:
+        self.metadata = dict(self.metadata)
+        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
+        self.simulation = Simulation(scenario, **keywords)
+        self.observation_space, self.action_space = observation_space(), action_space()
+        self._level: int | None = None  # while an episode is in progress
+
+    def _read_level(self) -> dict[str, Any]:
+        level = int(self.simulation.batch.worlds["level"][0])
+        self._level = None if self.simulation.idle()[0] else level
+        return {"level": level}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        start, observations = check_start(seed, options, 1), self.simulation.new_observations()
+        self.simulation.reset(start, observations)
+        super().reset(seed=start.seeds[0])
+        return observations[0], self._read_level()
+
+    def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
+        simulation = self.simulation
+        if self._level is None:
+            raise ResetNeeded("there is no episode in progress: call reset")
+        is_plain = type(action) is np.ndarray and action.shape == _SHAPE and action.dtype.kind in "iu"
+        simulation.actions[0] = action if is_plain else check_actions(action, _SHAPE)
+        observations = simulation.new_observations()
+        flags = simulation.play(observations)
+        if not flags:
+            return observations[0], simulation.rewards.item(), False, False, {"level": self._level}
+        info = self._read_level() | (reports(*simulation.summaries([0]))[0] if flags & ENDED else {})
+        return (
+            observations[0],
+            simulation.rewards.item(),
+            bool(flags & TERMINATED),
+            bool(flags & TRUNCATED),
+            info,
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """One flag for each choice of each branch, end to end: whether it would do anything."""
+        mask: NDArray[np.bool_] = self.simulation.action_masks()[0]
+        return mask
+
+    def expert_action(self) -> Actions:
+        """What the `expert` tree would do now. Asking does not change the game."""
+        action: Actions = self.simulation.expert_actions()[0]
+        return action
+
+    def state(self) -> np.void:
+        """A copy of the whole world's record, hidden ships included."""
+        state: np.void = copy_of(self.simulation.state())[0]
+        return state
+
+    def snapshot(self) -> Snapshot:
+        return self.simulation.snapshot(0)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.simulation.restore([0], [snapshot])
+        self._read_level()
+
+    def observe(self) -> Observations:
+        """The observation as it stands, after `restore` for instance."""
+        observation: Observations = self.simulation.observe()[0]
+        return observation

@@ -1,0 +1,183 @@
+"""The two entries that every environment runs on: `begin` draws runs, and `advance` plays and observes them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.actions import are_valid, give_orders
+from navalrogue.batch.loop import Launch, Waters, chart_of, play, start_run
+from navalrogue.kernels.jit import entry, kernel
+from navalrogue.kernels.random import draw_below, draw_between, draw_key
+from navalrogue.kernels.records import Array, as_doubles, assign, clear
+from navalrogue.senses.features import Outlook
+from navalrogue.senses.outlook import EVERYTHING, normalise, sense
+from navalrogue.state import NOBODY, PLAYER, Outcome, Tally, World
+from navalrogue.upgrades import PERMANENT_WARES
+from navalrogue.world.generate import Fault, Workshop
+from navalrogue_envs.episodes import (
+    BAD_ACTION,
+    BETWEEN_RUNS,
+    TERMINATED,
+    TRUNCATED,
+    UNPLAYABLE,
+    WAITING,
+    Episode,
+    Phase,
+    Plan,
+    Step,
+    Task,
+)
+from navalrogue_envs.rewards import measure, take_stock
+
+
+@kernel
+def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
+    """It draws as many numbers whether or not the level is forced, so later episodes are the same."""
+    level = plan.levels.start + plan.levels.step * draw_below(episode.stream, plan.levels.count)
+    if episode.first_level == NOBODY:
+        episode.first_level = level
+        assign(episode.levels, plan.levels)
+    assign(episode.rules, plan.rules)
+    clear(episode.summary)
+    share, opponent = draw_between(episode.stream, 0.0, 1.0), 0
+    while plan.opponent_bounds[opponent] <= share:
+        opponent += 1
+    player_root = task.player_root if task.advises or task.player_in_command else NOBODY
+    return Launch(
+        episode.first_level,
+        draw_key(episode.stream),
+        episode.swap,
+        0,
+        0,
+        player_root,
+        task.player_in_command,
+        plan.opponent_roots[opponent],
+    )
+
+
+@kernel
+def _next_launch(episode: Episode, world: World) -> Launch:
+    """The first level fixes the later ones, which are spread evenly over the range that it came from."""
+    levels, run, player = episode.levels, world.run + 1, world.ships[PLAYER]
+    place = (episode.first_level - levels.start) // levels.step + run * (
+        levels.count // episode.rules.run.count or 1
+    )
+    return Launch(
+        levels.start + levels.step * (place % levels.count),
+        draw_key(episode.stream),
+        episode.swap,
+        run,
+        player.wares & PERMANENT_WARES,
+        player.mind.root,
+        player.mind.in_command,
+        world.ships[1].mind.root,
+    )
+
+
+@entry
+def begin(waters: Waters, step: Step, workshop: Workshop, plans: Array[Plan]) -> int:
+    """Draw a run for each world that is due one."""
+    flags = 0
+    for index in range(waters.first, waters.end):
+        episode = step.episodes[index]
+        if episode.phase == Phase.DUE:
+            launch = _first_launch(episode, plans[index], step.task[0])
+        elif episode.phase == Phase.NEXT_RUN_DUE:
+            launch = _next_launch(episode, waters.worlds[index])
+        else:
+            continue
+        fault = start_run(waters, index, workshop, episode.rules, launch)
+        episode.fault, episode.run_over, episode.outcome = fault.value, False, Outcome.NONE
+        episode.phase = Phase.FRESH if fault == Fault.NONE else Phase.IDLE
+        flags |= 0 if fault == Fault.NONE else UNPLAYABLE
+    return flags
+
+
+@kernel
+def _add_run(career: Tally, tally: Tally) -> None:
+    best_volley, explored = max(career.best_volley, tally.best_volley), max(career.explored, tally.explored)
+    totals, figures = as_doubles(career), as_doubles(tally)
+    for field in range(len(totals)):
+        totals[field] += figures[field]
+    career.best_volley, career.explored = best_volley, explored
+
+
+@kernel
+def _judge(episode: Episode, world: World, task: Task) -> int:
+    """Close the step. After a victory that is not the last run, one more step makes the choice."""
+    episode.summary.steps += 1
+    ended, flags = world.outcome != Outcome.NONE, 0
+    episode.summary.runs_won += world.outcome == Outcome.VICTORY and not episode.run_over
+    if ended and world.run + 1 == world.rules.run.count:
+        episode.outcome, flags = world.outcome, TRUNCATED if world.outcome == Outcome.TIMEOUT else TERMINATED
+    elif episode.summary.steps >= task.max_steps:
+        episode.outcome, flags = Outcome.TIMEOUT, TRUNCATED
+    elif ended and (episode.run_over or not world.offers):
+        flags = BETWEEN_RUNS
+    episode.run_over = ended
+    episode.phase = Phase.NEXT_RUN_DUE if flags == BETWEEN_RUNS else Phase.IDLE if flags else Phase.READY
+    if flags:
+        _add_run(episode.summary.career, world.ships[PLAYER].tally)
+    return flags
+
+
+@kernel
+def _price(episode: Episode, world: World, outlook: Outlook, task: Task, flags: int) -> float:
+    """Potentials are zero in a terminal state. A truncated one keeps them, as learners bootstrap from it."""
+    assign(episode.terms, episode.stock)
+    take_stock(world, outlook, episode.stock)
+    if flags & (TERMINATED | BETWEEN_RUNS):
+        episode.stock.exploration = episode.stock.progress = 0.0
+    measure(episode.terms, episode.stock, task.gamma, task.frame_skip / world.last_tick, episode.terms)
+    reward, terms, priced = 0.0, as_doubles(episode.terms), as_doubles(episode.summary.priced)
+    for term in range(len(terms)):
+        value = terms[term] * as_doubles(task.weights)[term]
+        priced[term] += value
+        reward += value
+    episode.summary.reward += reward
+    return reward
+
+
+@kernel
+def _open_step(world: World, step: Step, index: int) -> None:
+    step.rewards[index], step.flags[index] = 0.0, 0
+    if step.episodes[index].phase == Phase.READY:
+        step.episodes[index].phase, world.ticks_due = Phase.STEPPING, step.task[0].frame_skip
+        if not world.ships[PLAYER].mind.in_command:
+            give_orders(world.ships[PLAYER].orders, step.actions[index])
+
+
+@kernel
+def _close(world: World, outlook: Outlook, step: Step, index: int) -> int:
+    episode = step.episodes[index]
+    if episode.phase == Phase.STEPPING:
+        flags = _judge(episode, world, step.task[0])
+        step.rewards[index], step.flags[index] = _price(episode, world, outlook, step.task[0], flags), flags
+        return flags
+    if episode.phase == Phase.FRESH:
+        take_stock(world, outlook, episode.stock)
+        if world.run:  # as they were when the last run ended
+            episode.stock.exploration = episode.stock.progress = 0.0
+    episode.phase = Phase.READY
+    return 0
+
+
+@entry
+def advance(waters: Waters, step: Step, observations: NDArray[np.float32], new_step: bool) -> int:
+    """Play each world's step, or go on with whatever is unfinished, and observe those that finish."""
+    if new_step and not are_valid(step.actions):
+        return BAD_ACTION
+    flags, outlook = 0, waters.desk[0].outlook
+    for index in range(waters.first, waters.end):
+        world, chart = waters.worlds[index], chart_of(waters, index)
+        if new_step:
+            _open_step(world, step, index)
+        phase = step.episodes[index].phase
+        if phase != Phase.STEPPING and phase != Phase.FRESH and phase != Phase.ADVISING:
+            continue
+        if not play(waters, index, chart, phase == Phase.ADVISING):
+            flags |= WAITING
+            continue
+        sense(world, chart, world.ships[PLAYER], outlook, EVERYTHING)
+        normalise(outlook, observations[index])
+        flags |= _close(world, outlook, step, index)
+    return flags

@@ -1,0 +1,89 @@
+"""Many worlds behind Gymnasium's `VectorEnv` interface, in any of its autoreset modes."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from navalrogue.errors import NavalRogueError, unknown
+from navalrogue_envs.batched import BatchControls
+from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
+from navalrogue_envs.observation import action_space, observation_space
+from navalrogue_envs.options import check_start
+from navalrogue_envs.reports import batched_report
+from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.single import NavalRogueEnv, check_render_mode
+
+Info = dict[str, Any]
+Flags = NDArray[np.bool_]
+
+_MODES = {name: mode for mode in AutoresetMode for name in (mode.value, mode.name.lower())}
+
+
+class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
+    def __init__(
+        self,
+        scenario: str,
+        num_envs: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        **keywords: Any,
+    ) -> None:
+        if not isinstance(autoreset_mode, AutoresetMode):
+            if str(autoreset_mode) not in _MODES:
+                raise NavalRogueError(unknown("autoreset_mode", autoreset_mode, _MODES))
+            autoreset_mode = _MODES[autoreset_mode]
+        self.autoreset_mode = autoreset_mode
+        self.metadata = NavalRogueEnv.metadata | {"autoreset_mode": autoreset_mode}
+        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
+        self.simulation = Simulation(scenario, num_envs, **keywords)
+        self.num_envs = self.simulation.count
+        self.single_observation_space, self.single_action_space = observation_space(), action_space()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def _levels(self, mask: Flags | None = None) -> Info:
+        levels = self.simulation.batch.worlds["level"]
+        if mask is None:
+            return {"level": levels.copy(), "_level": np.ones(self.num_envs, np.bool_)}
+        return {"level": levels * mask, "_level": mask}
+
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Observations, Info]:
+        start = check_start(seed, options, self.num_envs)
+        everyone = len(start.worlds) == self.num_envs
+        observations = self.simulation.new_observations() if everyone else self.simulation.observe()
+        self.simulation.reset(start, observations)
+        super().reset(seed=start.seeds[0])
+        return observations, self._levels(np.isin(np.arange(self.num_envs), start.worlds))
+
+    def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
+        simulation, observations = self.simulation, self.simulation.new_observations()
+        idle = simulation.idle().nonzero()[0]
+        if len(idle) and self.autoreset_mode != AutoresetMode.NEXT_STEP:
+            raise ResetNeeded(f"world {idle[0]} has no episode in progress: reset it, with options['reset_mask']")
+        any_ended = simulation.step(actions, observations) & ENDED
+        terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
+        info: Info = {}
+        if any_ended:
+            ended = terminated | truncated
+            worlds = ended.nonzero()[0]
+            info = batched_report(*simulation.summaries(worlds), ended)
+            if self.autoreset_mode == AutoresetMode.SAME_STEP:
+                info, idle = self._final_info(info, observations, ended), worlds
+        if len(idle):
+            simulation.restart(idle, observations)
+        return observations, simulation.rewards.copy(), terminated, truncated, info | self._levels()
+
+    def _final_info(self, report: Info, observations: Observations, ended: Flags) -> Info:
+        final = np.full(self.num_envs, None, object)
+        for index in ended.nonzero()[0]:
+            final[index] = observations[index].copy()
+        return {
+            "final_obs": final,
+            "_final_obs": ended,
+            "final_info": report | self._levels(ended),
+            "_final_info": ended,
+        }
