@@ -1,0 +1,3 @@
+from navalrogue_cli.main import main
+
+main()

@@ -1,0 +1,27 @@
+"""Options that several sub-commands take. Each command gives its own default: `env: Env = "Duel"`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+_ENVIRONMENTS = "Navigate, Duel, Skirmish, BossFleet, Voyage or Campaign."
+AGENT_HELP = "random, a tree's name or XML file, a run folder or policy file, or module:callable."
+
+Env = Annotated[str, Option("--env", metavar="NAME", help=_ENVIRONMENTS)]
+EnvArgument = Annotated[str, Argument(metavar="ENV", help=_ENVIRONMENTS)]
+Opponent = Annotated[str, Option("--opponent", metavar="TREE", help="The enemies' tree: a name or an XML file.")]
+Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
+Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]
+Levels = Annotated[
+    str, Option("--levels", metavar="SPLIT", help="test, validation, train, or START:STOP without STOP itself.")
+]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Fixes everything that is drawn at random.")]
+Threads = Annotated[int, Option("--threads", metavar="N", help="Threads to work on.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON.")]
+
+
+def parse_levels(text: str) -> str | range:
+    """What `--levels` stands for, as the environments take it."""
+    start, colon, stop = text.partition(":")
+    return range(int(start), int(stop)) if colon and start.isdecimal() and stop.isdecimal() else text
