@@ -1,0 +1,7 @@
+import os
+
+import navalrogue  # noqa: F401 (registers the environments)
+
+# Tests open no window and play no sound.
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
