@@ -15,7 +15,7 @@ from navalrogue.settings import MAX_SHIPS, Settings
 from navalrogue.state import BOSS_MISSIONS, Mission, Role, Rules
 from navalrogue.upgrades import UPGRADES, WARES
 
-Config = Mapping[str, Any] | str | os.PathLike[str] | None
+Config = Mapping[str, Any] | Settings | str | os.PathLike[str] | None
 
 MAX_FILE_BYTES = 1 << 18
 _SPACINGS = (("ports", "spacing_m"), ("enemies", "spacing_m"), ("boss", "distance_m"))
@@ -25,11 +25,14 @@ def read_config(config: Config) -> Mapping[str, Any]:
     """The nested mapping that `config` stands for, not yet validated."""
     if config is None or isinstance(config, Mapping):
         return config or {}
+    if isinstance(config, Settings):
+        return config.model_dump()
     if not isinstance(config, str | os.PathLike):
         raise NavalRogueError(f"config must be a mapping or the path of a TOML file, not {config!r}")
+    contents = read_limited(Path(config), "settings file", MAX_FILE_BYTES)
     try:
-        return tomllib.loads(read_limited(Path(config), "settings file", MAX_FILE_BYTES).decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        return tomllib.loads(contents.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
         raise NavalRogueError(f"settings file {config} is not valid UTF-8 TOML: {error}") from None
 
 
@@ -52,8 +55,12 @@ def _width_m(settings: Settings) -> float:
 
 
 def _merge(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
+    """Names match in any letter case."""
+    merged, spellings = dict(base), dict[str, str]()
+    for spelling, value in changes.items():
+        key = str(spelling).lower()
+        if spellings.setdefault(key, spelling) != spelling:
+            raise NavalRogueError(f"config: {spellings[key]!r} and {spelling!r} name the same setting")
         if isinstance(value, Mapping) and isinstance(base.get(key), dict):
             merged[key] = _merge(base[key], value)
         else:

@@ -34,7 +34,8 @@ class BatchControls(Controls):
     def restore(self, snapshots: Snapshot | Sequence[Snapshot], worlds: Any = None) -> None:
         """Put a snapshot in each of the chosen worlds, or the same one in all of them."""
         chosen = check_worlds(worlds, self.simulation.count)
-        listed: Any = snapshots if isinstance(snapshots, list) else [snapshots] * len(chosen)
+        several = isinstance(snapshots, list | tuple) and not isinstance(snapshots, Snapshot)
+        listed: Any = snapshots if several else [snapshots] * len(chosen)
         if len(listed) != len(chosen):
             raise NavalRogueError(f"restore was given {len(listed)} snapshots for {len(chosen)} worlds")
         self.simulation.restore(chosen, listed)

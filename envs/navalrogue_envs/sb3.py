@@ -38,6 +38,8 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         seeds, observations = self._seeds, self.simulation.new_observations()
         self._reset_seeds()
         self._reset_options()
+        if "reset_mask" in options:
+            raise NavalRogueError("reset_mask is for gym.make_vec: stable-baselines3 resets every world")
         self.simulation.reset(check_start(seeds, options, self.num_envs), observations)
         self.reset_infos = [{"level": level} for level in self.simulation.state()["level"].tolist()]
         return observations

@@ -52,6 +52,7 @@ class Simulation:
         self,
         scenario: str,
         count: int = 1,
+        /,
         *,
         opponent: Any = "corsair",
         reward: Reward = "shaped",
@@ -68,6 +69,8 @@ class Simulation:
     ) -> None:
         for keyword in others:
             raise NavalRogueError(unknown("keyword", keyword, _KEYWORDS))
+        if opponent is None or levels is None:  # which `configure` would take to mean "as before"
+            raise NavalRogueError(f"{'levels' if levels is None else 'opponent'} cannot be None")
         if observation != "vector":
             raise NavalRogueError(unknown("observation", observation, ["vector"]))
         if not isinstance(shaping_gamma, int | float | np.floating) or not 0 < shaping_gamma <= 1:
