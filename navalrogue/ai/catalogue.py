@@ -13,6 +13,7 @@ F = TypeVar("F", bound=Callable[..., int])
 REQUIRED = inspect.Parameter.empty
 CONTEXT = ("world", "chart", "ship", "mark")  # what a leaf may ask for besides its ports
 MANY = 1 << 15
+GENERIC_TAGS = ("Action", "Condition", "Control", "Decorator")  # the categories, as in <Action ID="Fire"/>
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,15 @@ _control(
     "An IfThenElse that tests its first child on every tick.",
     children=(2, 3),
 )
+for _cases in range(2, 7):
+    _control(
+        f"Switch{_cases}",
+        Kind.WHILE_DO_ELSE,  # with ports in place of the condition
+        "On every tick, runs the child of the first case that equals the variable, or else its last child.",
+        PortType("variable", float),
+        *(PortType(f"case_{case + 1}", float) for case in range(_cases)),
+        children=(_cases + 1, _cases + 1),
+    )
 _control(
     "Service",
     Kind.SERVICE,

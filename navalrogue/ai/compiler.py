@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import navalrogue.ai.leaves  # noqa: F401  (registers them)
-from navalrogue.ai.catalogue import LEAVES, NODE_TYPES, REQUIRED, SUBTREE, NodeType, PortType
-from navalrogue.ai.reader import MAX_DEPTH, SHIPPED, Element, Library, read_library
+from navalrogue.ai.catalogue import GENERIC_TAGS, LEAVES, MANY, NODE_TYPES, REQUIRED, SUBTREE, NodeType, PortType
+from navalrogue.ai.reader import MAX_DEPTH, SHIPPED, Element, Library
 from navalrogue.ai.table import Key, Kind, Node, Source
-from navalrogue.ai.values import Value, key_in, parse_value
+from navalrogue.ai.values import TRUTHS, Value, key_in, parse_value
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.senses.features import FEATURES
@@ -20,7 +20,6 @@ from navalrogue.state import BOARD_KEYS, NOBODY
 MAX_NODES = 1024
 
 _LADDER = ("corsair", "privateer", "admiral")
-_GENERIC_TAGS = ("Action", "Condition", "Control", "Decorator")
 _LABELS = ("name", "ID", "_description", "_uid", "_fullpath", "_fullPath")
 _SCRIPTED = (
     "_skipIf",
@@ -32,7 +31,19 @@ _SCRIPTED = (
     "_onHalted",
     "_post",
 )
-_SCRIPT_NODES = ("Script", "ScriptCondition", "Precondition")
+_SCRIPTING = "there is no scripting language, so use Check, Is and SetBlackboard"
+_UNSUPPORTED = {
+    **dict.fromkeys(("Script", "ScriptCondition", "Precondition"), _SCRIPTING),
+    **dict.fromkeys(("LoopInt", "LoopDouble", "LoopBool", "LoopString"), "the blackboard holds no queues"),
+    **dict.fromkeys(
+        ("UnsetBlackboard", "WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"),
+        "an entry always has a value and no history, so keep a flag with SetBlackboard and Is",
+    ),
+    "ManualSelector": "a tree cannot ask for input",
+    "TryCatch": "use a Fallback whose second child is a ForceFailure",
+    "SequenceStar": "version 4 calls it SequenceWithMemory",
+    "SubTreePlus": "version 4 calls it SubTree",
+}
 
 
 class NodeInfo(NamedTuple):
@@ -83,7 +94,7 @@ class _Compiler:
         self.nodes: list[NodeInfo] = []
         self.slots: dict[str, int] = {}
         self.written: set[str] = set()
-        self.readers: dict[str, Element] = {}
+        self.readers: dict[str, tuple[Element, _Scope, str]] = {}
 
     def add(self, element: Element, scope: _Scope, parent: int, depth: int) -> int:
         index = len(self.nodes)
@@ -92,7 +103,11 @@ class _Compiler:
                 f"with its subtrees in place, a tree is limited to {MAX_NODES} nodes and {MAX_DEPTH} deep"
             )
         node_type = _type_of(element)
-        given = {name: text for name, text in element.attributes.items() if name not in _LABELS}
+        given = {
+            name: text.strip()
+            for name, text in element.attributes.items()
+            if name not in _LABELS and text.strip()  # editors write the ports that were left blank
+        }
         label = element.attributes.get("name", element.attributes.get("ID", "") if node_type is SUBTREE else "")
         self.nodes.append(NodeInfo(node_type, label, given, depth, element.path, element.line))
         self._check_family(element, node_type, parent)
@@ -115,7 +130,7 @@ class _Compiler:
     def _check_family(self, element: Element, node_type: NodeType, parent: int) -> None:
         (least, most), count = node_type.children, len(element.children)
         if not least <= count <= most:
-            wanted = f"{least} or more" if most > 3 else f"{least} or {most}" if most > least else least or "no"
+            wanted = f"{least} or more" if most == MANY else f"{least} or {most}" if most > least else least or "no"
             raise element.error(
                 f"{node_type.name} takes {wanted} {'child' if most == 1 else 'children'}, not {count}"
             )
@@ -133,19 +148,21 @@ class _Compiler:
         self, element: Element, given: dict[str, str], scope: _Scope, index: int
     ) -> tuple[list[Element], _Scope]:
         name = element.attributes.get("ID", "")
-        if name not in self.library.trees:
-            raise element.error(unknown("tree", name, self.library.trees))
+        body, ports = self.library.body(name, element), dict(given)
         if name in scope.callers:
             raise element.error(f"the subtree {name!r} contains itself")
-        inner = _Scope(f"{name}#{index}/", scope, callers=(*scope.callers, name))
-        for port, text in given.items():
-            if port == "_autoremap":
-                inner.autoremap = text.strip().lower() in ("true", "1")
-            elif key := key_in(text):
+        if (autoremap := ports.pop("_autoremap", "false").lower()) not in TRUTHS:
+            raise element.error(f"_autoremap must be true or false, not {autoremap!r}")
+        inner = _Scope(f"{name}#{index}/", scope, autoremap=bool(TRUTHS[autoremap]), callers=(*scope.callers, name))
+        defaults = {} if inner.autoremap else self.library.port_defaults.get(name, {})
+        for port, text in (defaults | ports).items():
+            if port.startswith("_"):
+                raise element.error(unknown("attribute", port, ["_autoremap"]))
+            if key := key_in(text):
                 inner.remapped[port] = port if key == "=" else key
-            else:
+            elif text.strip():
                 inner.constants[port] = text
-        return self.library.trees[name].children, inner
+        return [body], inner
 
     def _write_ports(
         self, element: Element, node_type: NodeType, given: dict[str, str], scope: _Scope, index: int
@@ -168,7 +185,7 @@ class _Compiler:
                 raise element.error(f"{port.name} is more than the {len(element.children)} children")
 
     def _value(self, element: Element, port: PortType, text: str, scope: _Scope) -> Value:
-        if not text.strip():  # editors write the ports that were left blank
+        if not text:
             if port.default is REQUIRED:
                 raise NavalRogueError("a value is required")
             return Value(port.default)
@@ -185,30 +202,31 @@ class _Compiler:
             raise NavalRogueError(f"{key!r} is given to this subtree as a constant, so it cannot be written")
         if writes:
             self.written.add(owner.prefix + name)
-        self.readers.setdefault(owner.prefix + name, element)
+        self.readers.setdefault(owner.prefix + name, (element, owner, name))
         slot = self.slots.setdefault(owner.prefix + name, len(self.slots))
         if slot == BOARD_KEYS:
             raise NavalRogueError(f"a tree is limited to {BOARD_KEYS} blackboard keys")
         return slot
 
     def refuse_unwritten_keys(self) -> None:
-        for key, element in self.readers.items():
+        for key, (element, scope, name) in self.readers.items():
             if key not in self.written:
-                bare = [name.rpartition("/")[2] for name in sorted(self.written)]
-                name = key.rpartition("/")[2]
-                hint = "pass it to this subtree, or set _autoremap" if name in bare else unknown("key", name, bare)
+                known = dict.fromkeys([*scope.constants, *(self.readers[key][2] for key in sorted(self.written))])
+                hint = "pass it to the subtree, or set _autoremap" if name in known else unknown("key", name, known)
                 raise element.error(f"no node writes {{{name}}} on this blackboard: {hint}")
 
 
 def _type_of(element: Element) -> NodeType:
-    name = element.attributes.get("ID", element.tag) if element.tag in _GENERIC_TAGS else element.tag
-    for word in (name, *element.attributes):
-        if word in _SCRIPTED or word in _SCRIPT_NODES:
-            raise element.error(
-                f"{word} needs the scripting language, which is not supported: use Check and SetBlackboard"
-            )
+    name = element.attributes.get("ID", element.tag) if element.tag in GENERIC_TAGS else element.tag
+    for word in _SCRIPTED:
+        if element.attributes.get(word, "").strip():
+            raise element.error(f"{word} is not supported: {_SCRIPTING}")
+    if name in GENERIC_TAGS:
+        raise element.error(f"{name} needs an ID that names the node")
     if name == SUBTREE.name:
         return SUBTREE
+    if name not in NODE_TYPES and name in _UNSUPPORTED:
+        raise element.error(f"{name} is not supported: {_UNSUPPORTED[name]}")
     if name not in NODE_TYPES:
         raise element.error(unknown("node", name, [*NODE_TYPES, SUBTREE.name]))
     return NODE_TYPES[name]
@@ -228,9 +246,9 @@ def load_tree(tree: Any) -> Tree:
     path = shipped_trees().get(str(tree), Path(tree))
     if path.suffix.lower() != ".xml" and not path.is_file():
         raise NavalRogueError(f"{unknown('tree', str(tree), _LADDER)} Or give the path of an XML file.")
-    library = read_library(path)
+    library = Library(path)
     compiler = _Compiler(library)
-    compiler.add(library.main.children[0], _Scope(callers=(library.main.attributes.get("ID", ""),)), NOBODY, 0)
+    compiler.add(library.trees[library.main].children[0], _Scope(callers=(library.main,)), NOBODY, 0)
     compiler.refuse_unwritten_keys()
     table = compiler.table[: len(compiler.nodes)].copy()
     return Tree(path.stem, table, tuple(compiler.nodes), tuple(compiler.slots), tuple(library.files))

@@ -96,9 +96,21 @@ def parallel(brain: Brain, index: int, child: int, status: Status) -> int:
 
 
 @kernel
+def _switch(brain: Brain, index: int) -> int:
+    node, values, chosen, case = brain.nodes[index], brain.desk.values, index + 1, 1
+    while chosen != node.last_child and values[case].real != values[0].real:
+        chosen, case = int(brain.nodes[chosen].end), case + 1
+    halt(brain, index + 1, chosen)
+    halt(brain, brain.nodes[chosen].end, node.end)
+    return chosen
+
+
+@kernel
 def branch(brain: Brain, index: int, child: int, status: Status) -> int:
-    """IfThenElse, and WhileDoElse, which tests its condition on every tick."""
+    """IfThenElse; WhileDoElse, which tests its condition on every tick; and a Switch, which has ports."""
     node, mark = brain.nodes[index], brain.marks[index]
+    if node.port_count:
+        return _switch(brain, index) if child == ENTERING else status
     if child == ENTERING:
         return mark.cursor or index + 1
     if child != index + 1 or status == RUNNING or status == SKIPPED:

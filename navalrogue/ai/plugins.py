@@ -1,9 +1,13 @@
 """Leaves written in Python. Each is called once for all the ships that have reached it."""
 
+import importlib
+import importlib.util
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +15,8 @@ from numpy.typing import NDArray
 
 import navalrogue.ai.leaves  # noqa: F401  (their names are taken)
 from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
-from navalrogue.ai.catalogue import NODE_TYPES, NodeType, PortType
-from navalrogue.ai.table import MAX_NODE_PORTS, Key, Kind
+from navalrogue.ai.catalogue import GENERIC_TAGS, NODE_TYPES, SUBTREE, NodeType, PortType
+from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, SUCCESS, Key, Kind, Status
 from navalrogue.ai.values import LARGEST
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.senses.features import FEATURE_INDEX
@@ -29,6 +33,8 @@ class Seats:
     mask: NDArray[np.bool_]
     inputs: dict[str, NDArray[np.float32]]
     outlook: NDArray[np.float32]  # the observation in real units
+    position_m: NDArray[np.complex128]  # on the chart: east + north * 1j
+    heading: NDArray[np.complex128]
 
     def sense(self, name: str) -> NDArray[np.float32]:
         if name not in FEATURE_INDEX:
@@ -40,7 +46,8 @@ class Seats:
 class Reply:
     """A service's blackboard entries, by port, or a helm's actions."""
 
-    outputs: dict[str, NDArray[np.float64]]
+    status: Status
+    outputs: dict[str, NDArray[np.complex128]]
     actions: Actions | None = None
 
 
@@ -51,6 +58,11 @@ def _register(
     inputs: Mapping[str, float],
     outputs: Sequence[str],
 ) -> None:
+    for key, default in inputs.items():
+        if not isinstance(default, int | float | np.number) or not abs(float(default)) <= LARGEST:
+            raise NavalRogueError(
+                f"the default of {name}'s input {key} must be a finite number, not {default!r:.80}"
+            )
     ports = (
         *(PortType(key, float, float(default)) for key, default in inputs.items()),
         *(PortType(key, Key) for key in outputs),
@@ -58,7 +70,7 @@ def _register(
     for word in (name, *(port.name for port in ports)):
         if not isinstance(word, str) or not re.fullmatch(r"[A-Za-z]\w*", word, re.ASCII) or word in ("name", "ID"):
             raise NavalRogueError(f"{word!r} cannot name a node or a port")
-    if name == "SubTree" or (name in NODE_TYPES and NODE_TYPES[name].kind != Kind.PYTHON):
+    if name in (SUBTREE.name, *GENERIC_TAGS) or (name in NODE_TYPES and NODE_TYPES[name].kind != Kind.PYTHON):
         raise NavalRogueError(f"{name!r} is the name of a built-in node")
     if len(ports) > MAX_NODE_PORTS or len({port.name for port in ports}) < len(ports):
         raise NavalRogueError(f"{name} may have up to {MAX_NODE_PORTS} ports, each with its own name")
@@ -73,20 +85,24 @@ def _serve(
     returned = function(seats)
     if not isinstance(returned, Mapping) or set(returned) != set(outputs):
         raise NavalRogueError(f"the service {name} must return a mapping with the keys {list(outputs)}")
-    columns = {key: np.asarray(returned[key], np.float64) for key in outputs}
+    columns = {key: np.asarray(returned[key]) for key in outputs}
     for key, column in columns.items():
-        if column.shape not in ((), seats.ship.shape) or not (np.abs(column) <= LARGEST).all():
+        fits = column.dtype.kind in "biufc" and column.shape in ((), seats.ship.shape)
+        if not (fits and (np.abs(column) <= LARGEST).all()):
             raise NavalRogueError(
                 f"the service {name} must give {key} a finite number for each of {len(seats.ship)} ships"
             )
-    return Reply(columns)
+    return Reply(SUCCESS, columns)
 
 
-def _steer(captain: Any, seats: Seats) -> Reply:
+def _steer(name: str, captain: Any, seats: Seats) -> Reply:
     actions = (
         captain.act(seats.observation, seats.mask, seats.starting) if hasattr(captain, "act") else captain(seats)
     )
-    return Reply({}, check_actions(actions, (len(seats.ship), BRANCH_COUNT)))
+    try:
+        return Reply(RUNNING, {}, check_actions(actions, (len(seats.ship), BRANCH_COUNT)))
+    except NavalRogueError as error:
+        raise NavalRogueError(f"the helm {name}: {error}") from None
 
 
 def register_service(
@@ -99,6 +115,8 @@ def register_service(
 
     `inputs` gives further ports and their defaults.
     """
+    if not callable(function):
+        raise NavalRogueError(f"the service {name} must be a function, not {function!r:.80}")
     outputs = (outputs,) if isinstance(outputs, str) else tuple(outputs)
     _register(name, partial(_serve, name, function, outputs), function, inputs or {}, outputs)
 
@@ -107,4 +125,20 @@ def register_helm(name: str, captain: Any, inputs: Mapping[str, float] | None = 
     """Add a leaf that gives the actions of `captain(seats)`, or of an agent's `act`, and runs until halted."""
     if not (callable(captain) or hasattr(captain, "act")):
         raise NavalRogueError(f"the helm {name} must be a function or have an act method, not {captain!r:.80}")
-    _register(name, partial(_steer, captain), captain, inputs or {}, ())
+    _register(name, partial(_steer, name, captain), captain, inputs or {}, ())
+
+
+def load_plugin(plugin: str) -> None:
+    """Import a module, or run a .py file, so that it registers its leaves."""
+    path = Path(plugin)
+    if path.suffix.lower() != ".py":
+        if not all(map(str.isidentifier, plugin.split("."))) or not importlib.util.find_spec(plugin.split(".")[0]):
+            raise NavalRogueError(f"the plugin {plugin!r} is neither an installed module nor a .py file")
+        importlib.import_module(plugin)
+        return
+    name = f"navalrogue_plugin_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not (path.is_file() and spec and spec.loader):
+        raise NavalRogueError(f"cannot read the plugin {plugin}: there is no such Python file")
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])

@@ -17,7 +17,7 @@ def respond(value: float, zero_at: float, one_at: float, curve: int, shape: floa
         clamp((value - zero_at) / (one_at - zero_at), 0.0, 1.0) if one_at != zero_at else 1.0 * (value >= one_at)
     )
     if curve == Curve.POLYNOMIAL:
-        return clamp(math.pow(share, shape), 0.0, 1.0)
+        return math.pow(share, shape) if shape > 0 else 1.0
     if curve == Curve.LOGISTIC:
         return 1 / (1 + math.exp(clamp(shape * (midpoint - share), -50.0, 50.0)))
     return share

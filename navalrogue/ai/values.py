@@ -19,7 +19,7 @@ SENSES = {name: (Source.SENSE, index) for name, index in FEATURE_INDEX.items()} 
     for name, index in FEATURE_INDEX.items()
     if name.startswith("ships.0.")
 }
-_TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
+TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
 
 
 class Value(NamedTuple):
@@ -56,8 +56,10 @@ def parse_value(port: PortType, text: str, slot_of: Callable[[str], int]) -> Val
     """`slot_of` gives the blackboard slot of a key."""
     key, word = key_in(text), text.strip().lower()
     if port.kind is Key:
-        return Value(slot_of(key or text.strip()))
-    if issubclass(port.kind, IntEnum):
+        if not (key := key or key_in(f"{{{text}}}")):
+            raise NavalRogueError(f"{text!r} is not a blackboard key, such as {{goal}}")
+        return Value(slot_of(key))
+    if port.kind is not Any and issubclass(port.kind, IntEnum):
         return Value(_named("choice", word, {choice.name.lower(): choice.value for choice in port.kind}))
     if key:
         return Value(0, Source.BOARD, slot_of(key))
@@ -67,9 +69,13 @@ def parse_value(port: PortType, text: str, slot_of: Callable[[str], int]) -> Val
             return Value(complex(x, y))
         if port.kind is complex or word in PLACES:
             return Value(0, Source.PLACE, _named("place", word, PLACES))
-    if port.kind in (bool, Any) and word in _TRUTHS:
-        return Value(_TRUTHS[word])
+    if word in TRUTHS:
+        return Value(TRUTHS[word])
     if (number := _number(word)) is None:
+        if word[0] in "0123456789+-.{":
+            raise NavalRogueError(f"{text!r} is not a number, such as 1.5, or a key, such as {{goal}}")
+        if port.kind is Any and word not in SENSES:
+            raise NavalRogueError(unknown("sense or place", word, [*SENSES, *PLACES]))
         return Value(0, *_named("sense", word, SENSES))
     if port.kind in (int, bool) and (port.kind is bool or not number.is_integer()):
         raise NavalRogueError(f"{text!r} is not {'true or false' if port.kind is bool else 'a whole number'}")

@@ -7,7 +7,7 @@ from navalrogue.actions import BRANCHES, MASK_SIZE, write_mask
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.plugins import Reply, Seats
 from navalrogue.ai.ports import read_ports
-from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, SUCCESS, Key
+from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, Key
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.loop import Waters, chart_of
 from navalrogue.kernels.jit import entry
@@ -76,8 +76,9 @@ def _answer(batch: Batch, tree: Tree, node: int, worlds: Indices, ships: Indices
     outlooks, observations, masks, values = describe_seats(batch, worlds, ships)
     inputs = {port.name: values[:, number] for number, port in enumerate(node_type.ports) if port.kind is not Key}
     starting = batch.marks["status"][worlds, ships, node] != RUNNING
+    pose = (batch.worlds["ships"][field][worlds, ships] for field in ("position_m", "heading"))
     reply: Reply = node_type.function(
-        Seats(worlds.copy(), ships.copy(), starting, observations, masks, inputs, outlooks)
+        Seats(worlds.copy(), ships.copy(), starting, observations, masks, inputs, outlooks, *pose)
     )
     for number, port in enumerate(node_type.ports):
         if port.kind is Key:
@@ -85,7 +86,7 @@ def _answer(batch: Batch, tree: Tree, node: int, worlds: Indices, ships: Indices
     if reply.actions is not None:
         for branch, choices in zip(BRANCHES, reply.actions.T, strict=True):
             minds["orders"][branch][worlds, ships] = choices
-    minds["answer"][worlds, ships] = SUCCESS if reply.actions is None else RUNNING
+    minds["answer"][worlds, ships] = reply.status
 
 
 def answer_python_leaves(batch: Batch) -> None:
