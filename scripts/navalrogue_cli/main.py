@@ -8,15 +8,19 @@ from collections.abc import Sequence
 
 import typer
 
+from navalrogue_cli import tree
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 @app.callback()
-def navalrogue() -> None:
+def navalrogue(plugin: tree.Plugins = None) -> None:
     """A naval roguelite to play, and to train agents on."""
+    tree.load_plugins(plugin)
 
 
 # Sub-commands, in the order that `--help` lists them: `app.command()(module.function)`.
+app.add_typer(tree.app, name="tree")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
