@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 from navalrogue import settings
 from navalrogue.kernels.bits import Bits
 from navalrogue.kernels.random import Stream
-from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int32
+from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int16, Int32
 from navalrogue.settings import MAX_PORTS, MAX_SHIPS
 from navalrogue.upgrades import WARE_COUNT, Stat
 
@@ -183,7 +183,8 @@ class Lookout:
     foe_velocity_mps: complex
     foe_tick: int
     boss_m: complex  # where to look for the boss fleet
-    sector: int  # one more than the index of the sector that the ship was last in
+    charted_m: complex  # where the explored sectors were last brought up to date
+    sector: int  # one more than the index of the sector that lies in
     explored_share: float
     frontier_m: complex  # the centre of the nearest unexplored sector
     unexplored: Annotated[Array[float], 4]  # share of the sea still unexplored to the east, north, west, south
@@ -256,7 +257,8 @@ class Ball:
     height_m: float
     climb_mps: float
     targets: Bits  # foes near enough to be hit or roused
-    shooter: Int32
+    shooter: Int16
+    free_ticks: Int16  # for which nothing can stop it
     flown_s: Float32
 
 
@@ -285,6 +287,7 @@ class World:
     last_tick: int
     outcome: Outcome
     afloat: Bits
+    holed: Bits  # out of durability: they sink at the end of that tick
     awake: Bits  # the others lie still at anchor, and cost nothing
     ticks_due: int  # of the step in progress
     must_look: bool  # the lookouts have yet to report on this tick
@@ -314,7 +317,7 @@ class World:
 
 class Cell:
     cubes: Byte  # the column's height
-    shore_squared: Byte  # squared distance in cells to the nearest land or edge, up to 121; 0 on land
+    shore_squared: Byte  # squared distance in cells to the nearest land, up to 121; 0 on land
 
 
 class Chart(NamedTuple):

@@ -14,7 +14,7 @@ from navalrogue_envs.rewards import Terms
 MAX_OPPONENTS = 32
 
 # What a kernel tells Python about the worlds that it went through.
-TERMINATED, TRUNCATED, BETWEEN_RUNS, WAITING, BAD_ACTION, UNPLAYABLE = (1 << flag for flag in range(6))
+TERMINATED, TRUNCATED, RUN_DUE, WAITING, BAD_ACTION, UNPLAYABLE = (1 << flag for flag in range(6))
 ENDED = TERMINATED | TRUNCATED
 
 
@@ -79,6 +79,7 @@ class Task:
     weights: Terms
     player_root: int
     player_in_command: bool
+    restarts: bool  # a step gives an idle world a new episode in place of its action
     advises: bool  # the player's tree is ticked beside the actions, so that its memory keeps up
 
 
@@ -90,3 +91,4 @@ class Step(NamedTuple):
     actions: NDArray[np.int64]
     rewards: NDArray[np.float64]
     flags: NDArray[np.uint8]
+    levels: NDArray[np.int64]

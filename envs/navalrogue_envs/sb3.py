@@ -41,7 +41,7 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         if "reset_mask" in options:
             raise NavalRogueError("reset_mask is for gym.make_vec: stable-baselines3 resets every world")
         self.simulation.reset(check_start(seeds, options, self.num_envs), observations)
-        self.reset_infos = [{"level": level} for level in self.simulation.state()["level"].tolist()]
+        self.reset_infos = [{"level": level} for level in self.simulation.levels.tolist()]
         return observations
 
     def step_async(self, actions: Any) -> None:
@@ -57,7 +57,7 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         return observations, simulation.rewards.astype(np.float32), dones, infos
 
     def _finish(self, worlds: Any, observations: Observations, infos: list[dict[str, Any]]) -> None:
-        simulation, levels = self.simulation, self.simulation.batch.worlds["level"]
+        simulation, levels = self.simulation, self.simulation.levels
         summaries, outcomes = simulation.summaries(worlds)
         elapsed_s = round(time.monotonic() - self._started_s, 6)
         for index, summary, report in zip(worlds.tolist(), summaries, reports(summaries, outcomes), strict=True):

@@ -18,7 +18,7 @@ from navalrogue.kernels.records import Records, zeros
 from navalrogue.senses.features import FEATURE_COUNT
 from navalrogue.state import NOBODY, PLAYER, Mission
 from navalrogue.world.generate import unplayable
-from navalrogue_envs.episodes import BAD_ACTION, BETWEEN_RUNS, WAITING, Episode, Phase, Plan, Step, Task
+from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, WAITING, Episode, Phase, Plan, Step, Task
 from navalrogue_envs.levels import Levels, level_range, range_around
 from navalrogue_envs.options import Start, check_worlds
 from navalrogue_envs.plans import load_pool, range_of, span_of, write_pool
@@ -82,7 +82,8 @@ class Simulation:
         self.episodes, self.plans, self.task = zeros(Episode, count), zeros(Plan, count), zeros(Task, 1)
         self.actions = np.zeros((count, BRANCH_COUNT), np.int64)
         self.rewards, self.flags = np.zeros(count), np.zeros(count, np.uint8)
-        self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags)
+        self.levels = np.zeros(count, np.int64)  # that each world is on
+        self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags, self.levels)
         self._reward_function = reward if callable(reward) else None
         self._interrupted = True  # until every world has been reset
         self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
@@ -106,6 +107,9 @@ class Simulation:
     def _share_out(self) -> None:
         """Call whenever the batch may have grown."""
         self._shares = [(waters, self._step) for waters in self.batch.waters]
+        self._drawing_shares = [
+            (*share, shop) for share, shop in zip(self._shares, self.batch.workshops, strict=True)
+        ]
 
     def configure(
         self, *, levels: Levels | None = None, config: Config = None, opponent: Any = None, worlds: Any = None
@@ -137,10 +141,9 @@ class Simulation:
         return flags
 
     def _begin(self, observations: Observations) -> None:
-        shares = [(*share, workshop) for share, workshop in zip(self._shares, self.batch.workshops, strict=True)]
-        if run_shares(begin, shares, self.plans):
+        if run_shares(begin, self._drawing_shares, self.plans):
             self._interrupted, index = True, int(np.argmax(self.episodes["fault"]))
-            raise unplayable(int(self.batch.worlds["level"][index]), int(self.episodes["fault"][index]))
+            raise unplayable(int(self.levels[index]), int(self.episodes["fault"][index]))
         self._advance(observations, False)
 
     def reset(self, start: Start, observations: Observations) -> None:
@@ -187,7 +190,7 @@ class Simulation:
             check_actions(self.actions.squeeze(), self.actions.squeeze().shape)
         if self._reward_function:
             self._price_by_function(stepped)
-        if flags & BETWEEN_RUNS:
+        if flags & RUN_DUE:
             self._begin(observations)
         return flags
 
@@ -269,6 +272,7 @@ class Simulation:
         for index, snapshot in zip(worlds, snapshots, strict=True):
             self.batch.load(index, snapshot.saved)
             raw(self.episodes)[index] = raw(snapshot.episode)[0]
+            self.levels[index] = snapshot.saved.world["level"][0]
         self._interrupted = False
         self._share_out()
 

@@ -38,7 +38,7 @@ class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
         self._level: int | None = None  # while an episode is in progress
 
     def _read_level(self) -> dict[str, Any]:
-        level = int(self.simulation.batch.worlds["level"][0])
+        level = self.simulation.levels.item()
         self._level = None if self.simulation.idle()[0] else level
         return {"level": level}
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.actions import are_valid, give_orders
-from navalrogue.batch.loop import Launch, Waters, chart_of, play, start_run
+from navalrogue.batch.loop import Launch, Waters, chart_of, look_ahead, play, start_run
 from navalrogue.kernels.jit import entry, kernel
 from navalrogue.kernels.random import draw_below, draw_between, draw_key
-from navalrogue.kernels.records import Array, as_doubles, assign, clear
+from navalrogue.kernels.records import Array, as_doubles, assign, clear, prefetch
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
 from navalrogue.state import NOBODY, PLAYER, Outcome, Tally, World
@@ -15,7 +15,7 @@ from navalrogue.upgrades import PERMANENT_WARES
 from navalrogue.world.generate import Fault, Workshop
 from navalrogue_envs.episodes import (
     BAD_ACTION,
-    BETWEEN_RUNS,
+    RUN_DUE,
     TERMINATED,
     TRUNCATED,
     UNPLAYABLE,
@@ -86,6 +86,7 @@ def begin(waters: Waters, step: Step, workshop: Workshop, plans: Array[Plan]) ->
         else:
             continue
         fault = start_run(waters, index, workshop, episode.rules, launch)
+        step.levels[index] = launch.level
         episode.fault, episode.run_over, episode.outcome = fault.value, False, Outcome.NONE
         episode.phase = Phase.FRESH if fault == Fault.NONE else Phase.IDLE
         flags |= 0 if fault == Fault.NONE else UNPLAYABLE
@@ -112,9 +113,9 @@ def _judge(episode: Episode, world: World, task: Task) -> int:
     elif episode.summary.steps >= task.max_steps:
         episode.outcome, flags = Outcome.TIMEOUT, TRUNCATED
     elif ended and (episode.run_over or not world.offers):
-        flags = BETWEEN_RUNS
+        flags = RUN_DUE
     episode.run_over = ended
-    episode.phase = Phase.NEXT_RUN_DUE if flags == BETWEEN_RUNS else Phase.IDLE if flags else Phase.READY
+    episode.phase = Phase.NEXT_RUN_DUE if flags == RUN_DUE else Phase.IDLE if flags else Phase.READY
     if flags:
         _add_run(episode.summary.career, world.ships[PLAYER].tally)
     return flags
@@ -125,7 +126,7 @@ def _price(episode: Episode, world: World, outlook: Outlook, task: Task, flags: 
     """Potentials are zero in a terminal state. A truncated one keeps them, as learners bootstrap from it."""
     assign(episode.terms, episode.stock)
     take_stock(world, outlook, episode.stock)
-    if flags & (TERMINATED | BETWEEN_RUNS):
+    if flags & (TERMINATED | RUN_DUE):
         episode.stock.exploration = episode.stock.progress = 0.0
     measure(episode.terms, episode.stock, task.gamma, task.frame_skip / world.last_tick, episode.terms)
     reward, terms, priced = 0.0, as_doubles(episode.terms), as_doubles(episode.summary.priced)
@@ -138,12 +139,17 @@ def _price(episode: Episode, world: World, outlook: Outlook, task: Task, flags: 
 
 
 @kernel
-def _open_step(world: World, step: Step, index: int) -> None:
+def _open_step(world: World, step: Step, index: int) -> int:
+    episode, task = step.episodes[index], step.task[0]
     step.rewards[index], step.flags[index] = 0.0, 0
-    if step.episodes[index].phase == Phase.READY:
-        step.episodes[index].phase, world.ticks_due = Phase.STEPPING, step.task[0].frame_skip
+    if episode.phase == Phase.READY:
+        episode.phase, world.ticks_due = Phase.STEPPING, task.frame_skip
         if not world.ships[PLAYER].mind.in_command:
             give_orders(world.ships[PLAYER].orders, step.actions[index])
+    elif episode.phase == Phase.IDLE and task.restarts:
+        episode.phase, episode.first_level, episode.swap = Phase.DUE, NOBODY, False
+        return RUN_DUE
+    return 0
 
 
 @kernel
@@ -170,7 +176,10 @@ def advance(waters: Waters, step: Step, observations: NDArray[np.float32], new_s
     for index in range(waters.first, waters.end):
         world, chart = waters.worlds[index], chart_of(waters, index)
         if new_step:
-            _open_step(world, step, index)
+            flags |= _open_step(world, step, index)
+            if index + 2 < waters.end:
+                prefetch(step.episodes[index + 1], 320)
+                look_ahead(waters, index)
         phase = step.episodes[index].phase
         if phase != Phase.STEPPING and phase != Phase.FRESH and phase != Phase.ADVISING:
             continue

@@ -40,16 +40,15 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
         self.metadata = NavalRogueEnv.metadata | {"autoreset_mode": autoreset_mode}
         self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
         self.simulation = Simulation(scenario, num_envs, **keywords)
+        self.simulation.task["restarts"] = autoreset_mode is AutoresetMode.NEXT_STEP
         self.num_envs = self.simulation.count
+        self._everyone = np.ones(self.num_envs, np.bool_)
         self.single_observation_space, self.single_action_space = observation_space(), action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-    def _levels(self, mask: Flags | None = None) -> Info:
-        levels = self.simulation.batch.worlds["level"]
-        if mask is None:
-            return {"level": levels.copy(), "_level": np.ones(self.num_envs, np.bool_)}
-        return {"level": levels * mask, "_level": mask}
+    def _levels(self, mask: Flags) -> Info:
+        return {"level": self.simulation.levels * mask, "_level": mask}
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Observations, Info]:
         start = check_start(seed, options, self.num_envs)
@@ -61,21 +60,18 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
         simulation, observations = self.simulation, self.simulation.new_observations()
-        idle = simulation.idle().nonzero()[0]
-        if len(idle) and self.autoreset_mode != AutoresetMode.NEXT_STEP:
-            raise ResetNeeded(f"world {idle[0]} has no episode in progress: reset it, with options['reset_mask']")
+        if self.autoreset_mode is not AutoresetMode.NEXT_STEP and (idle := simulation.idle()).any():
+            raise ResetNeeded(
+                f"world {idle.argmax()} has no episode in progress: reset it, with options['reset_mask']"
+            )
         any_ended = simulation.step(actions, observations) & ENDED
         terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
-        info: Info = {}
-        if any_ended:
-            ended = terminated | truncated
-            worlds = ended.nonzero()[0]
-            info = batched_report(*simulation.summaries(worlds), ended)
-            if self.autoreset_mode == AutoresetMode.SAME_STEP:
-                info, idle = self._final_info(info, observations, ended), worlds
-        if len(idle):
-            simulation.restart(idle, observations)
-        return observations, simulation.rewards.copy(), terminated, truncated, info | self._levels()
+        info = batched_report(simulation.episodes, simulation.flags) if any_ended else {}
+        if any_ended and self.autoreset_mode is AutoresetMode.SAME_STEP:
+            info = self._final_info(info, observations, info["_outcome"])
+            simulation.restart(info["_final_obs"], observations)
+        info["level"], info["_level"] = simulation.levels.copy(), self._everyone.copy()
+        return observations, simulation.rewards.copy(), terminated, truncated, info
 
     def _final_info(self, report: Info, observations: Observations, ended: Flags) -> Info:
         final = np.full(self.num_envs, None, object)

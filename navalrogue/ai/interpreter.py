@@ -6,6 +6,7 @@ from navalrogue.ai.dispatch import run_leaf
 from navalrogue.ai.ports import read_ports
 from navalrogue.ai.table import ENTERING, FAILURE, IDLE, RUNNING, SKIPPED, Brain, Kind, Status
 from navalrogue.ai.utility import utility
+from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign, clear
 from navalrogue.rules.sailing import anchor_ordered
@@ -13,6 +14,11 @@ from navalrogue.senses.outlook import sense
 from navalrogue.state import NOBODY, Chart, Ship, World
 
 _PAUSED = IDLE
+# Most nodes are running if their child is, and need no visit to say so.
+_RELAYS = ~sum(
+    1 << kind
+    for kind in (Kind.REACTIVE_SEQUENCE, Kind.REACTIVE_FALLBACK, Kind.PARALLEL, Kind.PARALLEL_ALL, Kind.SERVICE)
+)
 
 
 @kernel
@@ -24,7 +30,7 @@ def _visit(
     if node.parts & ~mind.sensed:
         sense(world, chart, ship, brain.desk.outlook, node.parts & ~mind.sensed)
         mind.sensed |= node.parts
-    if not read_ports(world, ship, node, brain.desk):
+    if node.port_count and not read_ports(world, ship, node, brain.desk):
         return FAILURE
     kind = node.kind
     if kind == Kind.LEAF:
@@ -55,7 +61,8 @@ def _conclude(brain: Brain, index: int, status: Status, tick: int) -> bool:
     if status == RUNNING:
         mark.status = RUNNING
     else:
-        halt(brain, index + 1, brain.nodes[index].end)
+        if brain.nodes[index].children:
+            halt(brain, index + 1, brain.nodes[index].end)
         stop(mark, IDLE if status == SKIPPED else status)
     return was_idle
 
@@ -78,7 +85,8 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
     mind.sensed = 0
     index, child, status, fresh = max(mind.waiting_at, 0), ENTERING, IDLE, False
     while index != NOBODY:
-        answer = _visit(world, chart, ship, brain, index, child, status, fresh)
+        relays = child != ENTERING and status == RUNNING and has(_RELAYS, brain.nodes[index].kind)
+        answer = RUNNING if relays else _visit(world, chart, ship, brain, index, child, status, fresh)
         if answer == _PAUSED:
             mind.waiting_at = index
             return False

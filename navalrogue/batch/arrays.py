@@ -26,7 +26,7 @@ class Capacity(NamedTuple):
     lanes: int = 0
     route_fields: int = 0
     ships: int = 0
-    nodes: int = 1
+    nodes: int = 0
 
 
 class Saved(NamedTuple):
@@ -67,7 +67,7 @@ class Batch:
         self.cells = zeros(Cell, (count, 0, 0))
         self.lanes = np.zeros((count, 0), np.uint8)
         self.routes = np.zeros((count, 0, 0), np.uint16)
-        self.marks = zeros(Mark, (count, 0, 1))
+        self.marks = zeros(Mark, (count, 0, 0))
         self.nodes = zeros(Node, 0)
         self.trees: dict[int, Tree] = {}
         self.waters: list[Waters] = []
@@ -92,6 +92,8 @@ class Batch:
 
     def _grow(self, needed: Capacity) -> None:
         capacity, count = Capacity(*map(max, self.capacity, needed)), self.count
+        if capacity == self.capacity and not needed.nodes:
+            return
         size, lanes, fields, ships, nodes = capacity
         bytes_needed = count * (self.worlds.itemsize + size * size * self.cells.itemsize + lanes * fields * 2)
         if bytes_needed > MAX_BYTES:

@@ -6,13 +6,17 @@ from navalrogue.ai.interpreter import decide
 from navalrogue.ai.table import Brain, Desk, Mark, Node
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import Array, assign, clear
+from navalrogue.kernels.records import Array, assign, clear, offset_of, prefetch
 from navalrogue.rules.start import commission_ships
 from navalrogue.rules.tick import tick
 from navalrogue.senses.lookout import look_around
 from navalrogue.senses.survey import brief
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, World
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, Ship, World
+from navalrogue.world.chart import cell_at
 from navalrogue.world.generate import Fault, Workshop, draw_level
+
+_WORLD_HEAD_BYTES = offset_of(World, "rules") + offset_of(Rules, "classes") + 64
+_SHIP_HEAD_BYTES = offset_of(Ship, "mind") + 128
 
 
 class Waters(NamedTuple):
@@ -46,6 +50,20 @@ class Launch(NamedTuple):
 @kernel
 def chart_of(waters: Waters, index: int) -> Chart:
     return Chart(waters.cells[index], waters.lanes[index], waters.routes[index], waters.scratch)
+
+
+@kernel
+def look_ahead(waters: Waters, index: int) -> None:
+    """Fetch what the next two worlds' steps will read, while this one is played. Ships lead to their cells."""
+    world, after, chart = waters.worlds[index + 1], waters.worlds[index + 2], chart_of(waters, index + 1)
+    prefetch(after, _WORLD_HEAD_BYTES)
+    for seat in range(world.rules.ship_count):
+        prefetch(after.ships[seat], 1)
+    prefetch(world.balls[0], 384)
+    for seat in members(world.awake):
+        ship = world.ships[seat]
+        prefetch(ship, _SHIP_HEAD_BYTES)
+        prefetch(cell_at(world, chart, ship.position_m), 1)
 
 
 @kernel

@@ -21,12 +21,8 @@ def has(bits: Bits, index: int) -> bool:
     return (bits >> index) & 1 != 0
 
 
-@kernel
 def count(bits: Bits) -> int:
-    total = 0
-    for _ in members(bits):
-        total += 1
-    return total
+    return int(bits).bit_count()
 
 
 def members(bits: Bits) -> Iterator[int]:
@@ -59,3 +55,11 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     result.set_valid(builder.icmp_unsigned("!=", rest, rest.type(0)))
     result.yield_(builder.cttz(rest, cgutils.false_bit))
     builder.store(builder.and_(rest, builder.sub(rest, rest.type(1))), args[0])
+
+
+type_callable(count)(lambda context: lambda bits: types.int64)
+
+
+@lower_builtin(count, types.Integer)  # type: ignore[untyped-decorator]
+def _count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ctpop(context.cast(builder, args[0], signature.args[0], types.int64))

@@ -1,7 +1,8 @@
 """The two decorators that turn Python into machine code.
 
 An `@entry` is called from Python and cached on disk. A `@kernel` is compiled into the entries that call it,
-and stays a plain function when Python calls it. Neither may allocate.
+and stays a plain function when Python calls it. Neither may allocate, and a kernel's array indices may not
+be negative.
 
 Stock numba optimises and emits every function together with all that it calls, so the work multiplies with
 the depth of the call tree. Here a kernel is only lowered, and its entry optimises the whole program once.
@@ -17,7 +18,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import codegen, compiler, compiler_machinery, cpu, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, compiler_machinery, cpu, ir, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
@@ -55,8 +56,34 @@ class _WholeProgram(codegen.JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if not function.is_declaration and function.name not in self._public:
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
         passes.run(self._final_module, builder)
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.UniTuple) and isinstance(index.dtype, types.Integer):
+        return types.UniTuple(types.uintp, index.count)
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class _UnsignedIndices(compiler_machinery.AnalysisPass):  # type: ignore[misc]
+    """Spares every array access numba's test for an index that counts from the end."""
+
+    _name = "navalrogue_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, called in list(state.calltypes.items()):
+            is_access = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
+            if is_access and isinstance(called.args[0], types.Array):
+                del state.calltypes[node]
+                state.calltypes[node] = called.replace(
+                    args=(called.args[0], _unsigned(called.args[1]), *called.args[2:])
+                )
+        return False
 
 
 class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
@@ -71,6 +98,7 @@ class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             typed_passes.PreLowerStripPhis,
+            _UnsignedIndices,
             typed_passes.NativeLowering,
             typed_passes.NoPythonBackend,
         ):

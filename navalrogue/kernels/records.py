@@ -27,6 +27,8 @@ class Array(Protocol[T]):
 
     @property
     def shape(self) -> tuple[int, ...]: ...
+    @property
+    def flat(self) -> "Array[T]": ...
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, index: int | tuple[int, ...], /) -> T: ...
@@ -57,6 +59,10 @@ def fields_of(record: type) -> dict[str, Any]:
 def dtype_of(record: type) -> np.dtype[np.void]:
     """The aligned structured dtype of an annotated class or a pydantic model."""
     return np.dtype([(name, _field_dtype(hint)) for name, hint in fields_of(record).items()], align=True)
+
+
+def offset_of(record: type, field: str) -> int:
+    return int((dtype_of(record).fields or {})[field][1])
 
 
 def zeros(record: type, shape: int | tuple[int, ...]) -> Records:
@@ -128,3 +134,21 @@ type_callable(as_floats)(lambda context: lambda record: types.Array(types.float3
 type_callable(as_doubles)(lambda context: lambda record: types.Array(types.float64, 1, "C"))
 lower_builtin(as_floats, types.Record)(_flat_view)
 lower_builtin(as_doubles, types.Record)(_flat_view)
+
+
+def prefetch(record: Any, size_bytes: int) -> None:
+    """Start fetching the head of a record into the processor's cache, so that it is there when needed."""
+
+
+type_callable(prefetch)(lambda context: lambda record, size_bytes: types.none)
+
+
+@lower_builtin(prefetch, types.Record, types.Integer)  # type: ignore[untyped-decorator]
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    ir, int32 = cgutils.ir, cgutils.int32_t
+    prototype = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
+    fetch = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+    start = builder.bitcast(args[0], cgutils.voidptr_t)
+    with cgutils.for_range_slice(builder, args[1].type(0), args[1], args[1].type(64)) as (offset, _):
+        builder.call(fetch, [builder.gep(start, [offset]), int32(0), int32(3), int32(1)])  # read, keep, data
+    return context.get_dummy_value()

@@ -47,6 +47,14 @@ def relative(vector: complex, heading: complex) -> complex:
 
 
 @kernel
+def turned(vector: complex, turn: complex) -> complex:
+    """`vector * turn`, without numba's slow care for infinities."""
+    return complex(
+        vector.real * turn.real - vector.imag * turn.imag, vector.real * turn.imag + vector.imag * turn.real
+    )
+
+
+@kernel
 def from_angle(angle_rad: float) -> complex:
     return complex(math.cos(angle_rad), math.sin(angle_rad))
 
@@ -55,17 +63,18 @@ def from_angle(angle_rad: float) -> complex:
 def small_turn(angle_rad: float) -> complex:
     """`from_angle` by its series, good to 1e-12 within the 0.1 rad that a ship can turn in a tick."""
     square = angle_rad * angle_rad
-    cosine = 1.0 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))
-    sine = angle_rad * (1.0 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    cosine = (1 - square * (1 / 2)) + square * square * (1 / 24 - square * (1 / 720))
+    sine = angle_rad * ((1 - square * (1 / 6)) + square * square * (1 / 120 - square * (1 / 5040)))
     return complex(cosine, sine)
 
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
+    value = value if value > low else low
+    return value if value < high else high
 
 
 @kernel
 def either_way(positive: bool, negative: bool) -> float:
     """1, -1 or 0."""
-    return 1.0 if positive else -1.0 if negative else 0.0
+    return 1.0 * (int(positive) - int(negative))

@@ -4,6 +4,8 @@ A ship keeps clear the circle that its hull turns in, so it can always turn away
 to land and half the gap to a ship. Nothing can then overlap or tunnel, and the order of ships is immaterial.
 """
 
+import math
+
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, dot, length, scaled, squared
@@ -39,41 +41,53 @@ def _slide(step_m: complex, offset_m: complex, clearance_m: float, share: float)
 
 
 @kernel
-def _slide_past_land(world: World, chart: Chart, ship: Ship, step_m: complex) -> complex:
-    cell_m, here_m = world.rules.terrain.cell_m, ship.position_m
-    reach_m = world.hull_radius_m + abs(ship.speed_mps) * TICK_S
+def _slide_past_land(world: World, chart: Chart, ship: Ship, step_m: complex) -> tuple[complex, int]:
+    """Also how many cells are within reach of the step. It measures the sea room as it goes."""
+    cell_m, here_m, wanted_m = world.rules.terrain.cell_m, ship.position_m, abs(ship.speed_mps) * TICK_S
+    reach_m = world.hull_radius_m + wanted_m
+    look_m = reach_m + 0.2 * cell_m
     # Shifted by a whole number of cells so that truncation rounds down beyond the map's edge too.
-    first = scaled(here_m - complex(reach_m, reach_m), world.cells_per_m) + (64 + 64j)
-    last = scaled(here_m + complex(reach_m, reach_m), world.cells_per_m) + (64 + 64j)
+    first = scaled(here_m - complex(look_m, look_m), world.cells_per_m) + (64 + 64j)
+    last = scaled(here_m + complex(look_m, look_m), world.cells_per_m) + (64 + 64j)
+    touching, least = 0, look_m * look_m
     for row in range(int(first.imag) - 64, int(last.imag) - 63):
         for column in range(int(first.real) - 64, int(last.real) - 63):
             if blocks_ships(world, chart, row, column):
                 east_m = clamp(here_m.real, column * cell_m, (column + 1) * cell_m)
-                north_m = clamp(here_m.imag, row * cell_m, (row + 1) * cell_m)
-                offset_m = complex(east_m, north_m) - here_m
+                offset_m = complex(east_m, clamp(here_m.imag, row * cell_m, (row + 1) * cell_m)) - here_m
+                least = clamp(squared(offset_m), 0.0, least)
                 if 0 < squared(offset_m) < reach_m * reach_m:
-                    step_m = _slide(step_m, offset_m, world.hull_radius_m, 1.0)
-    return step_m
+                    step_m, touching = _slide(step_m, offset_m, world.hull_radius_m, 1.0), touching + 1
+    ship.sea_room_m = math.sqrt(least) - world.hull_radius_m
+    return step_m, touching
+
+
+@kernel
+def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool) -> None:
+    """Slide along whatever is in the way; stop if sliding off one thing keeps running into another."""
+    step_m = ship.step_m
+    for _ in range(3):
+        tried_m, obstacles = step_m, 0
+        if near_land:
+            step_m, obstacles = _slide_past_land(world, chart, ship, step_m)
+        for index in members(ship.neighbours & world.afloat):
+            step_m = _slide(step_m, world.ships[index].position_m - ship.position_m, 2 * world.hull_radius_m, 0.5)
+            obstacles += 1
+        if step_m == tried_m or obstacles == 1:
+            break
+    else:
+        step_m = 0j
+    if step_m != ship.step_m:
+        ship.aground, ship.step_m, ship.speed_mps = True, step_m, dot(step_m, ship.heading) * TICKS_PER_S
 
 
 @kernel
 def keep_clear(world: World, chart: Chart, ship: Ship) -> None:
-    """Slide along whatever is in the way; stop if sliding off one thing runs the ship into another."""
     wanted_m = abs(ship.speed_mps) * TICK_S
-    if ship.sea_room_m < wanted_m:
-        ship.sea_room_m = sea_room_m(world, chart, ship.position_m) - world.hull_radius_m
-    near_land, step_m, slides = ship.sea_room_m < wanted_m, ship.step_m, 0
+    ship.aground = False
+    if ship.sea_room_m < wanted_m or ship.neighbours:
+        if ship.sea_room_m < wanted_m:
+            ship.sea_room_m = sea_room_m(world, chart, ship.position_m) - world.hull_radius_m
+        if wanted_m > 0:
+            _squeeze_through(world, chart, ship, ship.sea_room_m < wanted_m)
     ship.sea_room_m -= wanted_m
-    while slides < 3 and wanted_m > 0:
-        tried_m = step_m
-        if near_land:
-            step_m = _slide_past_land(world, chart, ship, step_m)
-        for index in members(ship.neighbours & world.afloat):
-            step_m = _slide(step_m, world.ships[index].position_m - ship.position_m, 2 * world.hull_radius_m, 0.5)
-        if step_m == tried_m:
-            break
-        slides += 1
-    ship.aground = slides > 0
-    if ship.aground:
-        ship.step_m = step_m if slides < 3 else 0j
-        ship.speed_mps = dot(ship.step_m, ship.heading) * TICKS_PER_S

@@ -27,6 +27,7 @@ def hurt(world: World, ship: Ship, damage: float, by: int) -> float:
     if by != NOBODY:
         ship.hit_by = by
     world.awake |= bit(ship.index)
+    world.holed |= int(ship.durability <= 0) << ship.index
     if has(world.fleet, ship.index):
         rouse_fleet(world)
     return damage

@@ -7,7 +7,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_between
 from navalrogue.kernels.vectors import clamp, length, scaled, small_turn
 from navalrogue.rules.events import report
-from navalrogue.rules.sailing import port_sign, to_ticks, velocity_mps
+from navalrogue.rules.sailing import port_sign, to_ticks, top_speed_mps, velocity_mps
 from navalrogue.state import MAX_BALLS, TICK_S, Ball, EventKind, Ship, Side, World
 
 GUN_DECK = 0.7  # the share of the hull's length along which the guns stand
@@ -59,7 +59,7 @@ def _foes_within_reach(world: World, ship: Ship, ball: Ball) -> int:
     margin_m = 2 * world.hull_radius_m + world.rules.boss.near_miss_m
     for index in members(world.afloat & ~world.teams[ship.team]):
         foe = world.ships[index]
-        closing_mps = length(ball.velocity_mps) + 2 * foe.base_speed_mps + length(world.wind_mps)
+        closing_mps = length(ball.velocity_mps) + top_speed_mps(world, foe)
         if length(foe.position_m - ship.position_m) < 1.5 * closing_mps * flight_s + margin_m:
             targets |= bit(index)
     return targets
@@ -76,7 +76,7 @@ def _load_ball(world: World, ship: Ship, ball: Ball, along: float) -> None:
     ball.velocity_mps = velocity_mps(ship) + scaled(aim, outward_mps)
     ball.position_m = ship.position_m + scaled(abeam, sailing.hull_beam_m / 2)
     ball.position_m += scaled(ship.heading, along * GUN_DECK * sailing.hull_length_m)
-    ball.height_m, ball.flown_s, ball.shooter = guns.muzzle_height_m, 0.0, ship.index
+    ball.height_m, ball.flown_s, ball.free_ticks, ball.shooter = guns.muzzle_height_m, 0.0, 0, ship.index
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Anchor, sails and rudder. Reads a ship's orders and the wind; writes the step that it wants to take."""
 
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import clamp, dot, either_way, scaled, small_turn, squared
+from navalrogue.kernels.vectors import clamp, dot, either_way, scaled, small_turn, turned
 from navalrogue.state import TICK_S, TICKS_PER_S, Sails, Ship, Side, World
 
 
@@ -33,6 +33,12 @@ def speed_under_sail_mps(world: World, ship: Ship, heading: complex, sail: float
 
 
 @kernel
+def top_speed_mps(world: World, ship: Ship) -> float:
+    """More than the ship can make, even if it buys an upgrade."""
+    return 2 * ship.base_speed_mps + abs(world.wind_mps.real) + abs(world.wind_mps.imag)
+
+
+@kernel
 def turn_rate_radps(world: World, ship: Ship) -> float:
     return ship.turn_radps * (1 - world.rules.sailing.full_sail_turn_loss * ship.sail)
 
@@ -45,21 +51,19 @@ def anchor_ordered(ship: Ship) -> bool:
 
 @kernel
 def _work_anchor(world: World, ship: Ship) -> None:
-    """An order takes effect once it has stood for the whole delay."""
+    """An order takes effect once it has stood for the whole delay. Arithmetic here is quicker than branches."""
     sailing = world.rules.sailing
-    ship.anchor_ticks = ship.anchor_ticks + 1 if (ship.orders.anchor != 0) != ship.anchored else 0
-    if ship.anchor_ticks and ship.anchor_ticks >= to_ticks(sailing.anchor_delay_s):
-        ship.anchored, ship.anchor_ticks = not ship.anchored, 0
-    if ship.anchored or ship.way < 1:
-        ship.way = clamp(ship.way + (-TICK_S if ship.anchored else TICK_S) / sailing.anchor_stop_s, 0.0, 1.0)
+    ticks = (ship.anchor_ticks + 1) * ((ship.orders.anchor != 0) != ship.anchored)
+    takes_effect = (ticks != 0) & (ticks >= to_ticks(sailing.anchor_delay_s))
+    ship.anchored, ship.anchor_ticks = ship.anchored != takes_effect, ticks * (not takes_effect)
+    ship.way = clamp(ship.way + (1 - 2 * ship.anchored) * (TICK_S / sailing.anchor_stop_s), 0.0, 1.0)
 
 
 @kernel
 def sail(world: World, ship: Ship) -> None:
     _work_anchor(world, ship)
-    ship.sail = clamp(ship.sail + hauling(ship.orders.sails) * ship.sail_per_s * TICK_S, 0.0, 1.0)
     ship.turning_radps = port_sign(ship.orders.rudder) * turn_rate_radps(world, ship)
-    heading = ship.heading * small_turn(ship.turning_radps * TICK_S)
-    ship.heading = scaled(heading, 1.5 - 0.5 * squared(heading))  # keeps rounding from changing its length
+    ship.heading = turned(ship.heading, small_turn(ship.turning_radps * TICK_S))
+    ship.sail = clamp(ship.sail + hauling(ship.orders.sails) * ship.sail_per_s * TICK_S, 0.0, 1.0)
     ship.speed_mps = ship.way * speed_under_sail_mps(world, ship, ship.heading, ship.sail)
     ship.step_m = scaled(ship.heading, ship.speed_mps * TICK_S)

@@ -3,11 +3,14 @@
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign
-from navalrogue.kernels.vectors import length, relative, scaled, squared
+from navalrogue.kernels.vectors import clamp, length, relative, scaled, squared
+from navalrogue.rules.collisions import TOP_SPEED_MPS
 from navalrogue.rules.damage import hurt, rouse_fleet
 from navalrogue.rules.events import report
-from navalrogue.state import NOBODY, TICK_S, Ball, Chart, EventKind, Ship, World
-from navalrogue.world.chart import land_height_m
+from navalrogue.rules.gunnery import fall_s
+from navalrogue.rules.sailing import top_speed_mps
+from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, Ball, Chart, EventKind, Ship, World
+from navalrogue.world.chart import land_free_m, land_height_m
 
 LONG_FLIGHT_S = 2.3
 MISS = 2.0  # later than any share of a tick
@@ -69,33 +72,63 @@ def _miss(world: World, ball: Ball, kind: EventKind) -> None:
 
 
 @kernel
+def _move(world: World, ball: Ball, share: float) -> None:
+    ball.position_m += scaled(ball.velocity_mps, share * TICK_S)
+    ball.height_m += share * _rise_m(world, ball)
+    ball.climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
+    ball.flown_s += TICK_S
+
+
+@kernel
+def _rise_m(world: World, ball: Ball) -> float:
+    return (ball.climb_mps - world.rules.guns.gravity_mps2 * TICK_S / 2) * TICK_S
+
+
+@kernel
+def _free_ticks(world: World, chart: Chart, ball: Ball) -> int:
+    """Whole ticks in which the ball can meet neither sea, land nor hull, and so needs no tests."""
+    speed_mps = length(ball.velocity_mps) + 1e-9
+    course = scaled(ball.velocity_mps, 1 / speed_mps)
+    free_s = clamp(land_free_m(world, chart, ball.position_m) / speed_mps, 0.0, fall_s(world, ball) - 1e-6)
+    for index in members(ball.targets & world.afloat):
+        ship = world.ships[index]
+        place_m, ship_mps = relative(ship.position_m - ball.position_m, course), top_speed_mps(world, ship)
+        if place_m.real > -world.hull_radius_m or ship_mps > speed_mps:  # or the ball has gone by for good
+            along_s = (abs(place_m.real) - world.hull_radius_m) / (speed_mps + ship_mps)
+            across_s = (abs(place_m.imag) - world.hull_radius_m) / (ship_mps + 1e-9)
+            free_s = clamp(along_s if along_s > across_s else across_s, 0.0, free_s)
+    return int(free_s * TICKS_PER_S)
+
+
+@kernel
 def _fly(world: World, chart: Chart, ball: Ball) -> bool:
     """Move a ball by one tick, or to whatever stops it. True if it flies on."""
-    slowing_mps = world.rules.guns.gravity_mps2 * TICK_S
-    step_m, rise_m = scaled(ball.velocity_mps, TICK_S), (ball.climb_mps - slowing_mps / 2) * TICK_S
+    step_m, rise_m = scaled(ball.velocity_mps, TICK_S), _rise_m(world, ball)
     stop, victim = _meets_land(world, chart, ball, step_m, rise_m), NOBODY
-    reach_m = world.hull_radius_m + abs(step_m.real) + abs(step_m.imag) + 5.0  # a ship's own step is under 5 m
+    reach_m = world.hull_radius_m + abs(step_m.real) + abs(step_m.imag) + TOP_SPEED_MPS * TICK_S
     for index in members(ball.targets & world.afloat):
         if squared(world.ships[index].position_m - ball.position_m) < reach_m * reach_m:
             share = meets_hull(world, world.ships[index], ball, step_m, rise_m)
             if share < stop:
                 stop, victim = share, index
     splashes = stop == MISS and ball.height_m + rise_m <= 0
-    share = -ball.height_m / rise_m if splashes else 1.0 if stop == MISS else stop
-    ball.position_m += scaled(step_m, share)
-    ball.height_m += rise_m * share
-    ball.climb_mps -= slowing_mps
-    ball.flown_s += TICK_S
+    _move(world, ball, -ball.height_m / rise_m if splashes else 1.0 if stop == MISS else stop)
     if victim != NOBODY:
         _strike(world, ball, world.ships[victim])
     elif splashes or stop != MISS:
         _miss(world, ball, EventKind.SPLASH if splashes else EventKind.LAND_HIT)
+    else:
+        ball.free_ticks = _free_ticks(world, chart, ball)
     return stop == MISS and not splashes
 
 
 @kernel
 def fly_balls(world: World, chart: Chart) -> None:
     for index in range(world.ball_count - 1, -1, -1):
-        if not _fly(world, chart, world.balls[index]):
+        ball = world.balls[index]
+        if ball.free_ticks > 0:
+            ball.free_ticks -= 1
+            _move(world, ball, 1.0)
+        elif not _fly(world, chart, ball):
             world.ball_count -= 1
-            assign(world.balls[index], world.balls[world.ball_count])
+            assign(ball, world.balls[world.ball_count])

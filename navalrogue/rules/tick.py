@@ -27,22 +27,20 @@ def _move(world: World, ship: Ship) -> None:
 @kernel
 def tick(world: World, chart: Chart) -> None:
     """Once a run has ended, time stands still and only the victory choice can be made."""
-    for index in members(world.awake):
-        if world.ships[index].orders.trade:
-            trade(world, world.ships[index])
     if world.outcome != Outcome.NONE:
+        trade(world, world.ships[PLAYER])
         return
     # Every ship fires and plans its step before any moves, so their order gives none an advantage.
     for index in members(world.awake):
         ship = world.ships[index]
+        trade(world, ship)
         work_guns(world, ship)
         sail(world, ship)
         keep_clear(world, chart, ship)
     for index in members(world.awake):
         _move(world, world.ships[index])
     fly_balls(world, chart)
-    for index in members(world.awake):
-        if world.ships[index].durability <= 0:
-            sink(world, world.ships[index])
+    for index in members(world.holed & world.afloat):
+        sink(world, world.ships[index])
     world.tick += 1
     judge(world)

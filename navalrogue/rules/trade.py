@@ -23,7 +23,7 @@ def in_port(world: World, ship: Ship) -> bool:
 
 @kernel
 def repair_gold(world: World, ship: Ship) -> int:
-    return math.ceil((ship.max_durability - ship.durability) * world.rules.ports.repair_gold_per_point)
+    return math.ceil((ship.max_durability - ship.durability) * world.rules.ports.repair_gold_per_point - 1e-9)
 
 
 @kernel
@@ -64,11 +64,17 @@ def _acquire(world: World, ship: Ship, ware: int) -> None:
 
 
 @kernel
-def trade(world: World, ship: Ship) -> None:
+def _carry_out(world: World, ship: Ship) -> None:
     order, ship.orders.trade = int(ship.orders.trade), 0
-    if order == Trade.NONE or not can_trade(world, ship, order):
+    if not can_trade(world, ship, order):
         return
     if order == Trade.REPAIR:
         _repair(world, ship)
     else:
         _acquire(world, ship, order - FIRST_WARE)
+
+
+@kernel
+def trade(world: World, ship: Ship) -> None:
+    if ship.orders.trade:
+        _carry_out(world, ship)

@@ -19,7 +19,7 @@ CRATES_SHOWN = 2
 _AROUND = (0, 45, 90, 135, 180, -135, -90, -45)
 PROBES = (
     *((28, degrees) for degrees in _AROUND),
-    *((70, degrees) for degrees in (20, -20, *_AROUND)),
+    *((70, degrees) for degrees in (20, -20, *_AROUND) if degrees != 180),
     *((130, degrees) for degrees in (0, 25, 90, -90, -25)),
     (200, 0),
 )

@@ -6,8 +6,8 @@ from navalrogue.kernels.vectors import squared
 from navalrogue.rules.collisions import find_neighbours
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
-from navalrogue.state import MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Ship, World
-from navalrogue.world.chart import is_open_between
+from navalrogue.state import MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Outcome, Ship, World
+from navalrogue.world.chart import is_in_view
 
 
 @kernel
@@ -15,7 +15,7 @@ def _exchange_sightings(world: World, chart: Chart, ship: Ship, looked: Bits) ->
     """Sight is mutual, so each pair is traced once. A sleeper that is shown a foe wakes."""
     for index in members((ship.nearby | ship.lookout.ships) & world.afloat & ~looked):
         other = world.ships[index]
-        if has(ship.nearby, index) and is_open_between(world, chart, ship.position_m, other.position_m, 0.0):
+        if has(ship.nearby, index) and is_in_view(world, chart, ship.position_m, other.position_m):
             ship.lookout.ships |= bit(index)
             other.lookout.ships |= bit(ship.index)
             if other.team != ship.team:
@@ -90,5 +90,5 @@ def look_around(world: World, chart: Chart) -> None:
             ship.turning_radps, ship.step_m = 0.0, 0j
         else:
             watch_for_boss(world, ship)
-            if world.tick % TICKS_PER_S == 0:
+            if world.tick % TICKS_PER_S == 0 or world.outcome != Outcome.NONE:
                 survey(world, chart, ship)

@@ -42,13 +42,15 @@ from navalrogue.state import (
     World,
 )
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
-from navalrogue.world.chart import shore_m
+from navalrogue.world.chart import ROOTS
 from navalrogue.world.routes import follow, route_length_m
 
 OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS = (1 << part for part in range(6))
 EVERYTHING = 2 * LANDMARKS - 1
 
-_PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in PROBES]).round(3)
+_PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
+_PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
+_PROBE_COUNT = len(_PROBES_M)
 _UPGRADE_COUNT = len(UPGRADES)
 _PER_UNIT = np.array([1 / feature.figure.scale for feature in FEATURES], np.float32)
 _LOWEST = np.array([feature.figure.low for feature in FEATURES], np.float32)
@@ -93,11 +95,32 @@ def _purse(world: World, ship: Ship, purse: Purse) -> None:
 
 
 @kernel
+def _lesser(a: Any, b: Any) -> Any:
+    return a if a < b else b
+
+
+@kernel
+def _whole_cells(position: Any, last: Any) -> Any:
+    return np.float32(np.int32(_lesser(position if position > np.float32(0) else np.float32(0), last)))
+
+
+@kernel
 def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
-    position_m, heading = ship.position_m, ship.heading
-    land.here_m = shore_m(world, chart, position_m)
-    for probe in range(len(_PROBES_M)):
-        land.probe_m[probe] = shore_m(world, chart, position_m + heading * _PROBES_M[probe])
+    """`shore_m` at every probe. Their cells are found in a float32 loop that vectorises, and then fetched."""
+    place, heading = scaled(ship.position_m, world.cells_per_m), scaled(ship.heading, world.cells_per_m)
+    east, north = np.float32(place.real), np.float32(place.imag)
+    cos, sin = np.float32(heading.real), np.float32(heading.imag)
+    last, stride = np.float32(world.rules.terrain.size_cells - 1), np.float32(chart.cells.shape[1])
+    soundings, cell_m = as_floats(land), np.float32(world.rules.terrain.cell_m)
+    cells = chart.scratch[0]
+    for probe in range(_PROBE_COUNT):
+        column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
+        row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
+        soundings[probe] = _lesser(_lesser(row, column), _lesser(last - row, last - column)) + np.float32(1)
+        cells[probe] = np.int32(row * stride + column)
+    for probe in range(_PROBE_COUNT):
+        to_land = ROOTS[chart.cells.flat[cells[probe]].shore_squared]
+        soundings[probe] = _lesser(soundings[probe], to_land) * cell_m
 
 
 @kernel

@@ -1,12 +1,14 @@
 """Sighting ports, crates and the boss fleet, and remembering where the ship has been."""
 
-from navalrogue.kernels.bits import bit, count, has, members
+import math
+
+from navalrogue.kernels.bits import Bits, bit, count, has, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import scaled, squared
+from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.trade import in_port
 from navalrogue.state import NOBODY, PLAYER, PORTS_SHOWN, SECTORS, Chart, EventKind, Mission, Ship, World
-from navalrogue.world.chart import is_open_between, nearest_index, width_m
+from navalrogue.world.chart import is_in_view, nearest_index, width_m
 from navalrogue.world.generate import sector_centre_m
 from navalrogue.world.routes import sailing_distance_m
 
@@ -19,7 +21,7 @@ _AHEAD_M = 100.0  # the frontier is the sector nearest to a point this far ahead
 def can_see(world: World, chart: Chart, ship: Ship, point_m: complex) -> bool:
     sight_m = world.rules.sailing.sight_m
     in_range = squared(point_m - ship.position_m) <= sight_m * sight_m
-    return in_range and is_open_between(world, chart, ship.position_m, point_m, 0.0)
+    return in_range and is_in_view(world, chart, ship.position_m, point_m)
 
 
 @kernel
@@ -73,45 +75,57 @@ def _rank_ports(world: World, chart: Chart, ship: Ship) -> None:
 
 
 @kernel
-def _quarter(offset_m: complex) -> int:
-    """0 for east, then north, west and south."""
-    if abs(offset_m.real) > abs(offset_m.imag):
-        return 0 if offset_m.real > 0 else 2
-    return 1 if offset_m.imag > 0 else 3
+def _columns_within(column: float, half_width: float) -> Bits:
+    """The sectors of a row whose centres lie within `half_width` of a column, all measured in sectors."""
+    first, end = (
+        int(clamp(column - half_width + 1, 0.0, SECTORS)),
+        int(clamp(column + half_width + 1, 0.0, SECTORS)),
+    )
+    return bit(end) - bit(first)
 
 
 @kernel
-def _chart_sectors(world: World, ship: Ship, sector: int) -> int:
+def _chart_sectors(world: World, ship: Ship) -> int:
     """Mark what has just been explored, sum up the rest, and return how many sectors that is."""
-    lookout, reach_m = ship.lookout, EXPLORED_SIGHT * world.rules.sailing.sight_m
-    ahead_m = scaled(ship.heading, _AHEAD_M)
-    total, left, least = 0, 0, 1e18
-    lookout.explored[sector // SECTORS] |= bit(sector % SECTORS)
-    for quarter in range(4):
-        lookout.unexplored[quarter] = 0.0
+    lookout, per_m = ship.lookout, SECTORS / width_m(world)
+    place = scaled(ship.position_m, per_m) - (0.5 + 0.5j)  # sectors' centres are at whole numbers
+    ahead, reach = (
+        place + scaled(ship.heading, _AHEAD_M * per_m),
+        EXPLORED_SIGHT * world.rules.sailing.sight_m * per_m,
+    )
+    westward = _columns_within(place.real - SECTORS, SECTORS)
+    total, east, north, west, south, least = 0, 0, 0, 0, 0, 1e18
     for row in range(SECTORS):
+        rise = row - place.imag
+        if abs(rise) < reach:
+            lookout.explored[row] |= _columns_within(place.real, math.sqrt(reach * reach - rise * rise))
+        left, middle = world.sea_sectors[row] & ~lookout.explored[row], _columns_within(place.real, abs(rise))
         total += count(world.sea_sectors[row])
-        for column in members(world.sea_sectors[row] & ~lookout.explored[row]):
-            offset_m = sector_centre_m(world, row, column) - ship.position_m
-            if squared(offset_m) <= reach_m * reach_m:
-                lookout.explored[row] |= bit(column)
-                continue
-            left += 1
-            lookout.unexplored[_quarter(offset_m)] += 1 / (SECTORS * SECTORS)
-            if squared(offset_m - ahead_m) < least:
-                lookout.frontier_m, least = ship.position_m + offset_m, squared(offset_m - ahead_m)
-    lookout.explored_share = 1 - left / total if total else 0.0
-    return left
+        east, west = east + count(left & ~middle & ~westward), west + count(left & ~middle & westward)
+        north, south = north + count(left & middle) * (rise > 0), south + count(left & middle) * (rise <= 0)
+        for column in members(left if (row - ahead.imag) * (row - ahead.imag) < least else 0):
+            if squared(complex(column, row) - ahead) < least:
+                lookout.frontier_m, least = (
+                    sector_centre_m(world, row, column),
+                    squared(complex(column, row) - ahead),
+                )
+    for quarter, sectors in enumerate((east, north, west, south)):
+        lookout.unexplored[quarter] = sectors / (SECTORS * SECTORS)
+    lookout.explored_share = 1 - (east + north + west + south) / total if total else 0.0
+    return east + north + west + south
 
 
 @kernel
 def _explore(world: World, ship: Ship) -> None:
     lookout, place = ship.lookout, scaled(ship.position_m, SECTORS / width_m(world))
     sector = nearest_index(place.imag, SECTORS) * SECTORS + nearest_index(place.real, SECTORS)
-    if sector + 1 == lookout.sector:
+    if lookout.sector and (
+        sector + 1 == lookout.sector or squared(ship.position_m - lookout.charted_m) < _AHEAD_M * _AHEAD_M
+    ):
         return
-    lookout.sector = sector + 1
-    left = _chart_sectors(world, ship, sector)
+    lookout.sector, lookout.charted_m = sector + 1, ship.position_m
+    lookout.explored[sector // SECTORS] |= bit(sector % SECTORS)
+    left = _chart_sectors(world, ship)
     if lookout.explored_share > ship.tally.explored:
         ship.tally.explored = lookout.explored_share
     if not left:  # Whatever is still unfound was behind an island or has moved, so the search starts again.

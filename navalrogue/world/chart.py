@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import direction, length, scaled
+from navalrogue.kernels.vectors import clamp, direction, length, scaled
 from navalrogue.state import Cell, Chart, World
 
-_SHORTEST_STRIDE_CELLS = 0.4
+_CAUTION_CELLS = 0.3  # a ray strides this far short of the shore's distance: it can clip only a cell's corner
+ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
 
 
 @kernel
@@ -22,8 +25,7 @@ def on_map(world: World, point_m: complex) -> bool:
 @kernel
 def nearest_index(position: float, size: int) -> int:
     """The row or column at a position given in rows or columns, or the nearest that there is."""
-    position = position if position > 0.0 else 0.0
-    return int(position if position < size - 1.0 else size - 1.0)
+    return int(clamp(position, 0.0, size - 1.0))
 
 
 @kernel
@@ -52,15 +54,34 @@ def land_height_m(world: World, chart: Chart, point_m: complex) -> float:
 
 
 @kernel
+def _cells_to_shore(chart: Chart, size: int, place: complex, counts_edge: bool) -> float:
+    """`place` is in cells."""
+    row, column = nearest_index(place.imag, size), nearest_index(place.real, size)
+    to_land = float(ROOTS[chart.cells[row, column].shore_squared])
+    if not counts_edge:
+        return to_land
+    return clamp(min(min(row, column) + 1, size - max(row, column)), 0.0, to_land)
+
+
+@kernel
 def shore_m(world: World, chart: Chart, point_m: complex) -> float:
-    """From the centre of the point's cell to that of the nearest land or edge cell, up to 11 cells."""
-    return math.sqrt(float(cell_at(world, chart, point_m).shore_squared)) * world.rules.terrain.cell_m
+    """From the centre of the point's cell to that of the nearest land or cell off the map, up to 11 cells."""
+    terrain = world.rules.terrain
+    return _cells_to_shore(chart, terrain.size_cells, scaled(point_m, world.cells_per_m), True) * terrain.cell_m
 
 
 @kernel
 def sea_room_m(world: World, chart: Chart, point_m: complex) -> float:
-    """No land is nearer to the point than this, wherever in their cells the two lie."""
+    """Neither land nor the map's edge is nearer to the point than this, wherever in its cell it lies."""
     return shore_m(world, chart, point_m) - math.sqrt(2.0) * world.rules.terrain.cell_m
+
+
+@kernel
+def land_free_m(world: World, chart: Chart, point_m: complex) -> float:
+    """The same for land alone."""
+    return (
+        float(ROOTS[cell_at(world, chart, point_m).shore_squared]) - math.sqrt(2.0)
+    ) * world.rules.terrain.cell_m
 
 
 @kernel
@@ -68,21 +89,26 @@ def open_water_m(
     world: World, chart: Chart, start_m: complex, course: complex, limit_m: float, berth_m: float
 ) -> float:
     """How far, up to the limit, a ray runs before `shore_m` falls to `berth_m`."""
-    cell_m = world.rules.terrain.cell_m
-    run_m = 0.0
-    while run_m < limit_m and run_m < 2 * width_m(world):
-        spare_m = shore_m(world, chart, start_m + scaled(course, run_m)) - berth_m
-        if spare_m <= 0:
-            return run_m
-        stride_m = spare_m - cell_m
-        run_m += stride_m if stride_m > _SHORTEST_STRIDE_CELLS * cell_m else _SHORTEST_STRIDE_CELLS * cell_m
+    size, per_m = world.rules.terrain.size_cells, world.cells_per_m
+    start, berth, limit = scaled(start_m, per_m), berth_m * per_m, limit_m * per_m
+    run = 0.0  # in cells
+    while run < limit and run < 2 * size:
+        spare = _cells_to_shore(chart, size, start + scaled(course, run), berth > 0) - berth
+        if spare <= 0:
+            return run * world.rules.terrain.cell_m
+        run += (spare if spare > 1 else 1.0) - _CAUTION_CELLS
     return limit_m
 
 
 @kernel
-def is_open_between(world: World, chart: Chart, start_m: complex, end_m: complex, berth_m: float) -> bool:
-    distance_m = length(end_m - start_m)
-    return open_water_m(world, chart, start_m, direction(end_m - start_m), distance_m, berth_m) >= distance_m
+def is_in_view(world: World, chart: Chart, start_m: complex, end_m: complex) -> bool:
+    """Whether no land lies between two points. Only what the open water round each leaves need be traced."""
+    skip_m = max(land_free_m(world, chart, start_m), 0.0)
+    gap_m = length(end_m - start_m) - skip_m - max(land_free_m(world, chart, end_m), 0.0)
+    if gap_m <= 0:
+        return True
+    course = direction(end_m - start_m)
+    return open_water_m(world, chart, start_m + scaled(course, skip_m), course, gap_m, 0.0) >= gap_m
 
 
 @kernel

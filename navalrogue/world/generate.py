@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.random import draw_between, draw_direction, draw_word, mix
+from navalrogue.kernels.random import draw_between, draw_direction, draw_key, mix
 from navalrogue.kernels.vectors import scaled
 from navalrogue.state import BOSS_MISSIONS, SECTORS, Chart, Mission, World
 from navalrogue.world import placement
 from navalrogue.world.chart import width_m
 from navalrogue.world.lanes import OPEN, lane_at, mark_lanes
 from navalrogue.world.routes import forget_routes
-from navalrogue.world.shore import REACH_CELLS, write_cells
+from navalrogue.world.shore import SPARE_ROWS, shore_stride, write_cells
 from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS, raise_terrain
 
 
@@ -55,7 +55,7 @@ class Workshop(NamedTuple):
 
 def make_workshop(size_cells: int) -> Workshop:
     floats = np.zeros((CHUNK_ROWS + TABLE_ROWS) * size_cells, np.float32)
-    return Workshop(floats, np.zeros((2 * size_cells + 1) * size_cells + 2 * REACH_CELLS, np.uint8))
+    return Workshop(floats, np.zeros((2 * size_cells + SPARE_ROWS) * shore_stride(size_cells), np.uint8))
 
 
 @kernel
@@ -63,10 +63,8 @@ def _draw_chart(world: World, chart: Chart, workshop: Workshop) -> None:
     terrain, size = world.rules.terrain, world.rules.terrain.size_cells
     area, rows = size * size, CHUNK_ROWS + TABLE_ROWS
     heights = workshop.bytes[:area].reshape((size, size))
-    gaps = workshop.bytes[area : 2 * area].reshape((size, size))
-    padded = workshop.bytes[2 * area : 2 * area + size + 2 * REACH_CELLS]
-    raise_terrain(heights, workshop.floats[: rows * size].reshape((rows, size)), draw_word(world.layout), terrain)
-    write_cells(chart, heights, gaps, padded, terrain.water_height_cubes)
+    raise_terrain(heights, workshop.floats[: rows * size].reshape((rows, size)), draw_key(world.layout), terrain)
+    write_cells(chart, heights, workshop.bytes[area:], terrain.water_height_cubes)
 
 
 @kernel

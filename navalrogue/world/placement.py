@@ -13,7 +13,7 @@ from navalrogue.world.chart import (
     blocks_ships,
     can_sail_between,
     cell_centre_m,
-    is_open_between,
+    is_in_view,
     on_map,
     sea_room_m,
     width_m,
@@ -69,7 +69,7 @@ def _place_port(world: World, chart: Chart, index: int) -> bool:
         port.position_m = cell_centre_m(world, row, column)
         shore_m = port.position_m + scaled(port.facing, rules.terrain.cell_m)
         port.berth_m = shore_m + scaled(port.facing, 3 * world.hull_radius_m)
-        fits = _has_room(world, chart, port.berth_m) and is_open_between(world, chart, shore_m, port.berth_m, 0.0)
+        fits = _has_room(world, chart, port.berth_m) and is_in_view(world, chart, shore_m, port.berth_m)
         for other in range(index):
             fits &= _are_apart(world.ports[other].position_m, port.position_m, rules.ports.spacing_m)
         if fits:
@@ -157,7 +157,7 @@ def place_fleet(world: World, chart: Chart) -> bool:
             bearing = heading * TO_PORT * from_angle(2 * math.pi * member / max(rules.boss.escorts, 1))
             point_m = centre_m + scaled(bearing, _ESCORT_RADII * world.hull_radius_m if member else 0.0)
             fits &= _is_free(world, chart, point_m, flagship, rules.enemies.spacing_m / 2)
-            fits &= is_open_between(world, chart, centre_m, point_m, 0.0)
+            fits &= is_in_view(world, chart, centre_m, point_m)
             _put(world.ships[flagship + member], point_m, heading)
         if fits:
             return True
@@ -173,7 +173,11 @@ def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
         middle_m = draw_spawn_m(world)
         first_m, second_m = middle_m - half_m, middle_m + half_m
         fits = _has_room(world, chart, first_m) and _has_room(world, chart, second_m)
-        if fits and is_open_between(world, chart, first_m, second_m, 2 * world.hull_radius_m):
+        if (
+            fits
+            and can_sail_between(world, chart, first_m, second_m)
+            and is_in_view(world, chart, first_m, second_m)
+        ):
             veer = from_angle(draw_between(world.layout, -0.6, 0.6))
             first = int(swap) ^ draw_below(world.layout, 2)
             _put(world.ships[first], first_m, across * veer)

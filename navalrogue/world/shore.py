@@ -11,6 +11,8 @@ from navalrogue.state import Chart
 Bytes = NDArray[np.uint8]
 
 REACH_CELLS = 11
+_BAND_ROWS = 16
+SPARE_ROWS = _BAND_ROWS + 2
 
 
 @kernel
@@ -25,35 +27,49 @@ def _lower_to(target: Bytes, source: Bytes, extra: int) -> None:
 
 
 @kernel
-def _gaps_north_south(gaps: Bytes, heights: Bytes, water_height: int) -> None:
-    """Cells to the nearest land in the same column. Beyond the map is land."""
-    size, water = len(heights), np.uint8(water_height)
+def _square_gaps_north_south(gaps: Bytes, heights: Bytes, water_height: int) -> None:
+    """Squared cells to the nearest land in the same column. The margin after each row is open sea."""
+    size, water, reach = len(heights), np.uint8(water_height), np.uint8(REACH_CELLS)
     for row in range(size):
-        open_gap = np.uint8(_least(_least(row + 1, size - row), REACH_CELLS))
         gap, columns = gaps[row], heights[row]
+        for column in range(len(gap)):
+            gap[column] = reach
         for column in range(size):
-            gap[column] = open_gap if columns[column] < water else np.uint8(0)
+            gap[column] = reach if columns[column] < water else np.uint8(0)
     for row in range(1, size):
         _lower_to(gaps[row], gaps[row - 1], 1)
     for row in range(size - 2, -1, -1):
         _lower_to(gaps[row], gaps[row + 1], 1)
+    for row in range(size):
+        gap = gaps[row]
+        for column in range(len(gap)):
+            gap[column] *= gap[column]
 
 
 @kernel
-def write_cells(chart: Chart, heights: Bytes, gaps: Bytes, padded: Bytes, water_height: int) -> None:
-    """Store `heights` with their distances. `gaps` and `padded` (a row and its margins) are working space."""
+def shore_stride(size: int) -> int:
+    """A row with its margin, in whole vectors."""
+    return (size + REACH_CELLS + 31) & ~31
+
+
+@kernel
+def write_cells(chart: Chart, heights: Bytes, space: Bytes, water_height: int) -> None:
+    """Store `heights` with their distances. `space` is SPARE_ROWS more rows than theirs, of `shore_stride`."""
     size = len(heights)
-    _gaps_north_south(gaps, heights, water_height)
-    for column in range(len(padded)):
-        padded[column] = 0
-    squares = padded[REACH_CELLS:]
-    for row in range(size):
-        nearest, columns = gaps[row], heights[row]
-        for column in range(size):
-            nearest[column] = squares[column] = nearest[column] * nearest[column]
+    stride = shore_stride(size)
+    gaps_end = (size + 2) * stride
+    for place in range(stride):
+        space[place] = space[gaps_end - stride + place] = REACH_CELLS * REACH_CELLS
+    _square_gaps_north_south(space[stride : gaps_end - stride].reshape((size, stride)), heights, water_height)
+    for first_row in range(0, size, _BAND_ROWS):
+        rows = _least(_BAND_ROWS, size - first_row)
+        nearest = space[gaps_end : gaps_end + rows * stride]
+        for place in range(len(nearest)):
+            nearest[place] = REACH_CELLS * REACH_CELLS
         for shift in range(1 - REACH_CELLS, REACH_CELLS):
-            _lower_to(nearest, padded[REACH_CELLS + shift :], shift * shift)
-        for column in range(size):
-            cell = chart.cells[row, column]
-            cell.cubes = columns[column]
-            cell.shore_squared = nearest[column]
+            _lower_to(nearest, space[(first_row + 1) * stride + shift :], shift * shift)
+        for row in range(rows):
+            columns, squares = heights[first_row + row], nearest[row * stride :]
+            for column in range(size):
+                cell = chart.cells[first_row + row, column]
+                cell.cubes, cell.shore_squared = columns[column], squares[column]

@@ -30,7 +30,7 @@ def fade(t: float) -> float:
 @kernel
 def falloff(v: float, a: float, b: float) -> float:
     """0 at the centre of the map (v = 0) and 1 at its edge (v = 1)."""
-    return math.pow(v, a) / (math.pow(v, a) + math.pow(b - b * v, a))
+    return 1 / (1 + math.pow((b - b * v) / v, a)) if v else 0.0  # v^a / (v^a + (b - bv)^a)
 
 
 @kernel
@@ -109,7 +109,7 @@ def fill_chunk(chunk: Floats, tables: Floats, first_row: int, seed: int, terrain
         total += math.pow(terrain.persistence, float(octave))
     frequency, amplitude = terrain.frequency, 1 / total
     for octave in range(terrain.octaves):
-        add_octave(chunk, tables, first_row, mix(seed + octave), frequency, amplitude)
+        add_octave(chunk, tables, first_row, mix(mix(seed + octave) + (seed >> 32)), frequency, amplitude)
         frequency *= terrain.lacunarity
         amplitude *= terrain.persistence
 

@@ -6,11 +6,11 @@ from navalrogue.ai.ports import target_of
 from navalrogue.ai.steering import helm_for, sail_for_wind, set_sail, side_of
 from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Key, Status
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import TO_PORT, direction, length, relative, scaled
+from navalrogue.kernels.vectors import TO_PORT, direction, length, relative, scaled, turned
 from navalrogue.rules.gunnery import reload_left_s
 from navalrogue.rules.sailing import port_sign
 from navalrogue.state import TICK_S, Chart, Ship, Side, World
-from navalrogue.world.chart import open_water_m
+from navalrogue.world.chart import open_water_m, shore_m
 
 IDLE_MODE, CHASE_MODE, FIGHT_MODE = 0, 1, 2
 
@@ -41,6 +41,8 @@ def next_mode(mode: int, distance_m: float, fight_m: float, chase_m: float, esca
 def _helm_off_land(world: World, chart: Chart, ship: Ship, ray_m: float) -> float:
     """Away from the side on which land is nearer; 0 if all three rays are clear."""
     start_m, berth_m = ship.position_m + scaled(ship.heading, world.hull_radius_m), world.hull_radius_m
+    if shore_m(world, chart, ship.position_m) > ray_m + 2 * berth_m + world.rules.terrain.cell_m:
+        return 0.0
     ahead_m = open_water_m(world, chart, start_m, ship.heading, ray_m, berth_m)
     port_m = open_water_m(world, chart, start_m, ship.heading * _RAY_SPREAD, 0.6 * ray_m, berth_m)
     starboard_m = open_water_m(world, chart, start_m, ship.heading * _RAY_SPREAD.conjugate(), 0.6 * ray_m, berth_m)
@@ -92,7 +94,7 @@ def classic_course(
     if mode == IDLE_MODE:
         return SUCCESS
     if mode == FIGHT_MODE:
-        heading *= -TO_PORT if relative(heading, ship.heading).imag > 0 else TO_PORT
+        heading = turned(heading, -TO_PORT if relative(heading, ship.heading).imag > 0 else TO_PORT)
     avoiding = _helm_off_land(world, chart, ship, ray_m)
     ship.mind.board[steering] = avoiding or helm_for(world, ship, heading)
     ship.mind.board[sail] = 0.0 if avoiding else sail_for_wind(world, ship)
