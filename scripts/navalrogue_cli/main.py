@@ -3,12 +3,16 @@
 A sub-command's module imports the game inside its function, so that `--help` never waits for it.
 """
 
+import shlex
 import sys
 from collections.abc import Sequence
 
 import typer
 
 from navalrogue_cli import tree
+from navalrogue_cli.evaluate import evaluate
+from navalrogue_cli.map import map_level
+from navalrogue_cli.train import train
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -19,14 +23,18 @@ def navalrogue(plugin: tree.Plugins = None) -> None:
     tree.load_plugins(plugin)
 
 
-# Sub-commands, in the order that `--help` lists them: `app.command()(module.function)`.
+# Sub-commands, in the order that `--help` lists them.
+app.command()(train)
+app.command()(evaluate)
+app.command("map")(map_level)
 app.add_typer(tree.app, name="tree")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in SystemExit. Bad input becomes one message on standard error, and status 1."""
+    words = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, prog_name="navalrogue")
+        app(words, prog_name="navalrogue", obj=shlex.join(["navalrogue", *words]))  # for commands that record it
     except ValueError as error:
         from navalrogue.errors import NavalRogueError
 

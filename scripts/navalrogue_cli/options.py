@@ -9,14 +9,18 @@ _ENVIRONMENTS = "Navigate, Duel, Skirmish, BossFleet, Voyage or Campaign."
 AGENT_HELP = "random, a tree's name or XML file, a run folder or policy file, or module:callable."
 
 Env = Annotated[str, Option("--env", metavar="NAME", help=_ENVIRONMENTS)]
-EnvArgument = Annotated[str, Argument(metavar="ENV", help=_ENVIRONMENTS)]
-Opponent = Annotated[str, Option("--opponent", metavar="TREE", help="The enemies' tree: a name or an XML file.")]
+EnvArgument = Annotated[str | None, Argument(metavar="ENV", help=_ENVIRONMENTS)]
+TrainedEnv = Annotated[
+    str | None, Option("--env", metavar="NAME", help=f"{_ENVIRONMENTS}  [default: a policy's own, or Duel]")
+]
+OPPONENT = Option("--opponent", metavar="TREE", help="The enemies' tree: a name or an XML file.")
+Opponent = Annotated[str, OPPONENT]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
 Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]
-Levels = Annotated[
-    str, Option("--levels", metavar="SPLIT", help="test, validation, train, or START:STOP without STOP itself.")
-]
-Seed = Annotated[int, Option("--seed", metavar="N", help="Fixes everything that is drawn at random.")]
+LEVELS = Option("--levels", metavar="SPLIT", help="test, validation, train, or START:STOP without STOP itself.")
+Levels = Annotated[str, LEVELS]
+SEED = Option("--seed", metavar="N", help="Fixes everything that is drawn at random.")
+Seed = Annotated[int, SEED]
 Threads = Annotated[int, Option("--threads", metavar="N", help="Threads to work on.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 

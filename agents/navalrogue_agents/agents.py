@@ -1,0 +1,104 @@
+"""What can sit in the player's seat, and the names by which commands and functions take it."""
+
+import inspect
+import itertools
+import os
+import pkgutil
+import re
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Protocol, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from navalrogue.actions import BRANCH_COUNT, CHOICES, Actions
+from navalrogue.ai import Tree, load_tree, shipped_trees
+from navalrogue.errors import NavalRogueError, unknown, whole_number
+from navalrogue_envs.policies import load_policy
+from navalrogue_envs.policies.chance import draw_shares, pick
+
+_IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
+_MASK_EDGES = (0, *itertools.accumulate(CHOICES))
+
+
+class Actor(Protocol):
+    """Row i is the same world in every call, so an actor may keep a memory for each row.
+
+    Two attributes are optional: `frame_skip`, the ticks in its step, and `memoryless`, which if true lets
+    the caller leave out the worlds that have finished.
+    """
+
+    def act(
+        self, obs: NDArray[np.float32], mask: NDArray[np.bool_], episode_start: NDArray[np.bool_], /
+    ) -> ArrayLike:
+        """A row of integers for each observation."""
+
+
+Agent = Tree | Actor
+
+
+class RandomAgent:
+    """Picks evenly among the choices that the mask allows."""
+
+    memoryless = True
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = whole_number("seed", seed, 0)
+
+    def act(self, obs: NDArray[np.float32], mask: NDArray[np.bool_], episode_start: Any = None) -> Actions:
+        branches = zip(itertools.pairwise(_MASK_EDGES), draw_shares(obs, self.seed, BRANCH_COUNT), strict=True)
+        return np.stack([pick(mask.T[first:end], shares) for (first, end), shares in branches], axis=1)
+
+
+def _as_actor(candidate: Any) -> Actor:
+    """An actor as it is; a class or a function of no arguments makes one; any other function is an `act`."""
+    if callable(candidate) and (inspect.isclass(candidate) or not hasattr(candidate, "act")):
+        try:
+            inspect.signature(candidate).bind()
+        except (TypeError, ValueError):
+            candidate = SimpleNamespace(act=candidate)
+        else:
+            candidate = candidate()
+    try:
+        inspect.signature(candidate.act).bind("obs", "mask", "episode_start")
+    except (AttributeError, TypeError, ValueError):
+        raise NavalRogueError(
+            f"an agent needs act(obs, mask, episode_start), which {candidate!r:.80} does not have"
+        ) from None
+    return cast(Actor, candidate)
+
+
+def _import(name: str) -> Any:
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise NavalRogueError(f"cannot import agent {name!r}: {error}") from None
+
+
+def load_agent(agent: Any, seed: int = 0) -> Agent:
+    """From `random`, a tree's name or XML path, a run folder or policy file, `module:callable`, or an object."""
+    if isinstance(agent, Tree):
+        return agent
+    if not isinstance(agent, str | os.PathLike):
+        return _as_actor(agent)
+    if agent == "random":
+        return RandomAgent(seed)
+    name = os.fspath(agent)
+    if agent in shipped_trees() or Path(name).suffix.lower() == ".xml":
+        return load_tree(agent)
+    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        return load_policy(name)
+    if _IMPORT_PATH.fullmatch(name):
+        return _as_actor(_import(name))
+    raise NavalRogueError(
+        f"{unknown('agent', name, ['random', *shipped_trees()])} "
+        "Or give an XML file, a run folder or policy file that exists, or module:callable."
+    )
+
+
+def agent_name(agent: Any) -> str:
+    """What results call an agent, given as `load_agent` takes it."""
+    if isinstance(agent, str | os.PathLike):
+        return str(os.fspath(agent))
+    return str(getattr(agent, "name", None) or getattr(agent, "__name__", type(agent).__name__))

@@ -1,0 +1,132 @@
+"""Plays a fixed list of episodes, each to its end."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.actions import check_actions
+from navalrogue.ai import Tree
+from navalrogue.batch.threads import MAX_THREADS
+from navalrogue.errors import NavalRogueError, whole_number
+from navalrogue.state import Mission
+from navalrogue_agents.agents import Actor, Agent, agent_name, load_agent
+from navalrogue_agents.results import Evaluation, Fixtures
+from navalrogue_envs.episodes import ENDED
+from navalrogue_envs.levels import Levels, level_range
+from navalrogue_envs.options import Start
+from navalrogue_envs.reports import COLUMNS
+from navalrogue_envs.scenarios import Scenario, find_scenario
+from navalrogue_envs.simulation import MAX_WORLDS, Observations, Simulation
+
+DEFAULT_EPISODES = 1000
+MAX_EPISODES = 1_000_000
+MAX_SEED = 2**31 - 1
+WORLDS_PER_THREAD = 256
+
+
+def list_fixtures(scenario: Scenario, levels: Levels, episodes: int | None, seed: int) -> Fixtures:
+    """The levels in order, from both sides in a duel, and round again if there are more episodes than that."""
+    span, sides = level_range(levels), 2 if scenario.mission == Mission.DUEL else 1
+    if episodes is None:
+        episodes = DEFAULT_EPISODES if isinstance(levels, str) else len(span) * sides
+    order = np.arange(whole_number("episodes", episodes, 1, MAX_EPISODES))
+    return Fixtures(
+        levels=span.start + span.step * (order // sides % len(span)),
+        swaps=order % sides == 1,
+        seeds=whole_number("seed", seed, 0, MAX_SEED) * MAX_EPISODES + order,
+    )
+
+
+def _seat(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
+    """The keywords of a `Simulation` that this agent plays in."""
+    if "captain" in keywords:
+        raise NavalRogueError("evaluate takes no captain: give the tree as the agent")
+    if isinstance(agent, Tree):
+        return keywords | {"captain": agent}
+    own = getattr(agent, "frame_skip", None)
+    if own is not None and keywords.get("frame_skip", own) != own:
+        raise NavalRogueError(f"the agent plays with frame_skip {own}, not {keywords['frame_skip']!r}")
+    return keywords if own is None else keywords | {"frame_skip": own}
+
+
+def _give_actions(
+    simulation: Simulation, actor: Actor, observations: Observations, fresh: NDArray[np.bool_]
+) -> None:
+    rows = np.flatnonzero(~simulation.idle()) if getattr(actor, "memoryless", False) else np.arange(len(fresh))
+    actions = actor.act(observations[rows], simulation.action_masks()[rows], fresh[rows])
+    simulation.actions[rows] = check_actions(actions, (len(rows), simulation.actions.shape[1]))
+
+
+def play_fixtures(
+    simulation: Simulation, agent: Agent, fixtures: Fixtures, on_progress: Callable[[int, int], None] | None
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Each fixture's summary and outcome. A world that finishes takes the next, or idles if none is left."""
+    total, observations = len(fixtures.levels), simulation.new_observations()
+    summaries, outcomes = np.zeros((total, len(COLUMNS))), np.zeros(total, np.int64)
+    playing, free = np.zeros(simulation.count, np.int64), np.arange(simulation.count)
+    started = finished = 0
+    while finished < total:
+        fresh = np.zeros(simulation.count, np.bool_)
+        if len(worlds := free[: total - started]):
+            playing[worlds] = due = np.arange(started, started + len(worlds))
+            seeds, levels, swaps = (
+                part[due].tolist() for part in (fixtures.seeds, fixtures.levels, fixtures.swaps)
+            )
+            simulation.reset(Start(worlds, seeds, levels, swaps), observations)
+            fresh[worlds], started = True, started + len(worlds)
+        while True:
+            if not isinstance(agent, Tree):
+                _give_actions(simulation, agent, observations, fresh)
+                fresh[:] = False
+            if simulation.play(observations) & ENDED:
+                break
+        free = np.flatnonzero(simulation.flags & ENDED)
+        summaries[playing[free]], outcomes[playing[free]] = simulation.summaries(free)
+        finished += len(free)
+        if on_progress:
+            on_progress(finished, total)
+    return summaries, outcomes
+
+
+def evaluate(
+    agent: Any,
+    env: str = "Duel",
+    episodes: int | None = None,
+    *,
+    opponent: Any = "corsair",
+    levels: Levels = "test",
+    seed: int = 0,
+    num_envs: int | None = None,
+    threads: int = 1,
+    on_progress: Callable[[int, int], None] | None = None,
+    **keywords: Any,
+) -> Evaluation:
+    """Play `episodes`: by default 1,000 of a split, or all of a range. Other keywords go to the environment.
+
+    `num_envs` and `threads` change only the speed. `on_progress` gets the episodes finished, and their total.
+    """
+    scenario = find_scenario(env)
+    fixtures = list_fixtures(scenario, levels, episodes, seed)
+    player = load_agent(agent, seed)
+    if num_envs is None:
+        num_envs = WORLDS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
+    count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
+    simulation = Simulation(
+        scenario.name, count, opponent=opponent, levels=levels, threads=threads, **_seat(player, keywords)
+    )
+    summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress)
+    is_pool = isinstance(opponent, list | tuple | dict)
+    return Evaluation(
+        agent=agent_name(agent),
+        env=scenario.name,
+        opponent=", ".join(map(agent_name, opponent if is_pool else [opponent])),
+        levels=levels
+        if isinstance(levels, str)
+        else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
+        seed=int(seed),
+        fixtures=fixtures,
+        summaries=summaries,
+        outcomes=outcomes,
+    )

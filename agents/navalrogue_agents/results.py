@@ -1,0 +1,84 @@
+"""What an evaluation found: a row for each episode, and rates with their intervals."""
+
+import functools
+import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navalrogue.state import Outcome
+from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
+from navalrogue_envs.reports import REWARD, RUNS_WON, STATISTICS, STEPS, batched_report, reports
+
+_Z_95 = 1.959963984540054
+_RATES = {"win": Outcome.VICTORY, "loss": Outcome.SUNK, "draw": Outcome.DRAW, "timeout": Outcome.TIMEOUT}
+
+
+class Fixtures(NamedTuple):
+    """What `reset` is given for each episode."""
+
+    levels: NDArray[np.int64]
+    swaps: NDArray[np.bool_]
+    seeds: NDArray[np.int64]
+
+
+def rate_interval(happened: NDArray[np.bool_], levels: NDArray[np.int64]) -> tuple[float, float]:
+    """Wilson's 95% interval. Episodes on one level count for less, as far as their results go together."""
+    rate, groups = float(happened.mean()), np.unique(levels, return_inverse=True)[1]
+    count = float(groups.max() + 1)  # when all agree, nothing shows that a level's episodes are independent
+    if 0 < rate < 1:
+        variance = float(np.square(np.bincount(groups, happened - rate)).sum()) / len(happened) ** 2
+        count = rate * (1 - rate) / max(variance, rate * (1 - rate) / len(happened))
+    pull = _Z_95**2 / count
+    centre, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    agent: str
+    env: str
+    opponent: str
+    levels: str
+    seed: int
+    fixtures: Fixtures = field(repr=False)
+    summaries: NDArray[np.float64] = field(repr=False)  # a row of `reports.COLUMNS` for each episode
+    outcomes: NDArray[np.int64] = field(repr=False)
+
+    @property
+    def win_rate(self) -> float:
+        return float(np.mean(self.outcomes == Outcome.VICTORY.value))
+
+    @functools.cached_property
+    def summary(self) -> dict[str, Any]:
+        """In plain values, as `navalrogue evaluate --json` prints it."""
+        count, means = len(self.outcomes), self.summaries.mean(axis=0).tolist()
+        summary = {name: getattr(self, name) for name in ("agent", "env", "opponent", "levels", "seed")}
+        summary["episodes"] = count
+        for name, outcome in _RATES.items():
+            happened = self.outcomes == outcome.value
+            summary[f"{name}_rate"] = float(happened.mean())
+            summary[f"{name}_rate_ci"] = list(rate_interval(happened, self.fixtures.levels))
+        report = batched_report(self.summaries, self.outcomes, np.ones(count, np.bool_))
+        achievements = {name: float(report["achievements"][name].mean()) for name in ACHIEVEMENTS}
+        return summary | {
+            "mean_steps": means[STEPS],
+            "mean_reward": means[REWARD],
+            "mean_runs_won": means[RUNS_WON],
+            "score": crafter_score(achievements.values()),
+            "achievements": achievements,
+            "statistics": {name: float(report["statistics"][name].mean()) for name in STATISTICS},
+        }
+
+    @functools.cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """For each episode, the level, side and seed that replay it, its length and reward, and its last `info`."""
+        columns = (*self.fixtures, self.summaries[:, STEPS].astype(np.int64), self.summaries[:, REWARD])
+        heads = zip(*(column.tolist() for column in columns), strict=True)
+        return [
+            dict(zip(("level", "swap", "seed", "steps", "reward"), head, strict=True)) | report
+            for head, report in zip(heads, reports(self.summaries, self.outcomes), strict=True)
+        ]

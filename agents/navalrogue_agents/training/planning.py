@@ -1,0 +1,105 @@
+"""Turns a caller's choices into a checked `Run`, either new or going on from an earlier one."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from navalrogue.ai import shipped_trees
+from navalrogue.config import Config, load_settings
+from navalrogue.errors import NavalRogueError, whole_number
+from navalrogue_agents.evaluation import MAX_SEED
+from navalrogue_agents.training.recipes import amend, default_recipe
+from navalrogue_agents.training.runs import Budget, Run
+from navalrogue_envs.levels import Levels, level_range
+from navalrogue_envs.policies.storage import complaints
+from navalrogue_envs.rewards import TERMS, Reward, weights_of
+from navalrogue_envs.scenarios import default_settings, find_scenario
+
+
+class Choices(NamedTuple):
+    """None leaves a choice at its default, or as it was in the run being resumed."""
+
+    steps: int | None = None
+    seconds: float | None = None
+    seed: int | None = None
+    opponent: Any = None
+    reward: Reward | None = None
+    config: Config = None
+    levels: Levels | None = None
+    recipe: Mapping[str, Any] | None = None
+
+
+def _lasting(tree: Any) -> str:
+    """A name that finds the same tree from any working directory."""
+    if not isinstance(tree, str | os.PathLike):
+        raise NavalRogueError(f"a run's opponent is a tree's name or XML path, not {tree!r:.80}")
+    return str(tree) if tree in shipped_trees() or not Path(tree).is_file() else str(Path(tree).resolve())
+
+
+def _opponent(given: Any) -> str | dict[str, float]:
+    if isinstance(given, list | tuple):
+        given = {tree: given.count(tree) for tree in given}
+    return (
+        {_lasting(tree): share for tree, share in given.items()} if isinstance(given, Mapping) else _lasting(given)
+    )
+
+
+def _weights(reward: Reward) -> dict[str, float] | None:
+    return None if callable(reward) else dict(zip(TERMS, weights_of(reward), strict=True))
+
+
+def _chosen(run: Run, choices: Choices) -> Run:
+    values: dict[str, Any] = {"recipe": amend(run.recipe, choices.recipe or {})}
+    if choices.steps is not None or choices.seconds is not None:
+        values["budget"] = {"steps": choices.steps, "seconds": choices.seconds}
+    if choices.seed is not None:
+        values["seed"] = whole_number("seed", choices.seed, 0, MAX_SEED)
+    if choices.opponent is not None:
+        values["opponent"] = _opponent(choices.opponent)
+    if choices.reward is not None:
+        values["reward"] = _weights(choices.reward)
+    if choices.levels is not None:
+        span = level_range(choices.levels)
+        values["levels"] = choices.levels if isinstance(choices.levels, str) else (span.start, span.stop, span.step)
+    try:
+        return Run(**dict(run) | values)
+    except ValidationError as error:
+        raise NavalRogueError(complaints(error).replace("budget.", "")) from None
+
+
+def new_run(env: str | None, choices: Choices) -> Run:
+    if env is None:
+        raise NavalRogueError("name an environment to train on, or a run to resume")
+    name = find_scenario(env).name
+    settings = load_settings(choices.config, default_settings(name))
+    recipe = amend(default_recipe(name, settings), choices.recipe or {})
+    defaults = Run(
+        env=name,
+        opponent="corsair",
+        reward=_weights("shaped"),
+        config=settings.model_dump(),
+        levels="train",
+        seed=0,
+        recipe=recipe,
+        features=recipe.feature_names(),
+        budget=Budget(steps=recipe.steps),
+    )
+    return _chosen(defaults, choices)
+
+
+def resumed_run(earlier: Run, env: str | None, choices: Choices) -> Run:
+    if env is not None and find_scenario(env).name != earlier.env:
+        raise NavalRogueError(f"cannot resume on {env}: the run trained on {earlier.env}")
+    if earlier.reward is None and choices.reward is None:
+        raise NavalRogueError("the run trained on a reward function: give the reward again to resume it")
+    run = _chosen(earlier, choices)
+    run.config = load_settings(choices.config, load_settings(earlier.config)).model_dump()
+    for name in ("features", "branches", "width", "depth"):
+        if getattr(run.recipe, name) != getattr(earlier.recipe, name):
+            raise NavalRogueError(f"cannot resume with other {name}: the networks are built on them")
+    if run.budget.share_spent == 1:
+        raise NavalRogueError("the run has finished: give --steps or --seconds to train it further")
+    return run

@@ -1,0 +1,104 @@
+"""The learner's settings, with defaults for each environment."""
+
+import fnmatch
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from navalrogue.actions import BRANCHES
+from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.settings import Settings
+from navalrogue_envs.observation import FEATURE_NAMES
+from navalrogue_envs.policies.storage import complaints
+from navalrogue_envs.scenarios import default_settings
+
+MAX_ROLLOUT_STEPS = 1 << 22
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    steps: int = Field(default=3_000_000, ge=1, description="Steps to train for, when no budget is given")
+    num_envs: int = Field(default=512, ge=2, le=16_384, description="Worlds played at once")
+    n_steps: int = Field(default=32, ge=1, le=4096, description="Steps of each world between updates")
+    minibatches: int = Field(default=8, ge=1, le=4096, description="Gradient steps in an epoch")
+    n_epochs: int = Field(default=2, ge=1, le=100, description="Passes over each rollout")
+    learning_rate: float = Field(
+        default=3e-3, gt=0, le=1, description="At the start; it falls to zero over the budget"
+    )
+    gamma: float = Field(
+        default=0.99, gt=0, le=1, description="The discount, also given to the reward as `shaping_gamma`"
+    )
+    gae_lambda: float = Field(default=0.9, ge=0, le=1, description="Of generalised advantage estimation")
+    clip_range: float = Field(default=0.2, gt=0, le=1, description="Of PPO's ratio")
+    ent_coef: float = Field(default=0.01, ge=0, le=1, description="Weight of the entropy bonus")
+    width: int = Field(
+        default=64, ge=1, le=1024, description="Units in each hidden layer of the actor and of the critic"
+    )
+    depth: int = Field(default=2, ge=1, le=6, description="Hidden layers")
+    frame_skip: int = Field(default=4, ge=1, le=1200, description="Ticks in a step")
+    greedy: bool = Field(
+        default=True, description="Whether the saved policy takes its likeliest choice or draws one"
+    )
+    features: Annotated[list[str], Field(min_length=1, description="Patterns of the features to read")] = ["*"]
+    branches: Annotated[list[str], Field(min_length=1, description="Action branches to use")] = list(BRANCHES)
+
+    def feature_names(self) -> list[str]:
+        matched = {name for pattern in self.features for name in fnmatch.filter(FEATURE_NAMES, pattern)}
+        return [name for name in FEATURE_NAMES if name in matched]
+
+
+_SAILING = ["own.speed_mps", "own.turning_radps", "own.sail", "own.aground", "own.wind_*", "land.*"]
+_GUNNERY = ["own.hull", "own.reload_s", "own.*_arc", "own.time_left", "shot.*", "lost_foe.*"]
+_FLEET = [*_SAILING, *_GUNNERY, "ships.[012].*"]
+_FIGHT: dict[str, Any] = {"branches": ["rudder", "sails", "guns"]}
+_VOYAGE = {"steps": 50_000_000, "width": 128, "n_steps": 64, "gamma": 0.997, "learning_rate": 2e-3}
+
+_CHANGES: dict[str, dict[str, Any]] = {
+    "Navigate": {"features": [*_SAILING, "ports.*"], "branches": ["rudder", "sails"], "steps": 1_000_000},
+    "Duel": _FIGHT | {"features": [*_SAILING, *_GUNNERY, "ships.0.*"]},
+    "Skirmish": _FIGHT | {"features": [*_FLEET, "frontier.*"], "steps": 10_000_000},
+    "BossFleet": _FIGHT
+    | {"features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"], "steps": 10_000_000},
+    "Voyage": _VOYAGE,
+    "Campaign": _VOYAGE,
+}
+
+
+def _cast(settings: Settings) -> tuple[int, ...]:
+    return settings.ports.count, settings.enemies.per_port, settings.enemies.extra, settings.run.count
+
+
+def default_recipe(env: str, settings: Settings) -> Recipe:
+    """Settings that change who is at sea, or add ports or runs, get every feature and branch."""
+    changes = _CHANGES[env]
+    if _cast(settings) != _cast(default_settings(env)):
+        changes = {name: value for name, value in changes.items() if name not in ("features", "branches")}
+    return Recipe(**changes)
+
+
+def amend(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
+    """Values may be text, as a command line gives them, with commas between the items of a list."""
+    values = recipe.model_dump()
+    for name, value in changes.items():
+        if name not in values:
+            raise NavalRogueError(unknown("learner setting", name, values))
+        values[name] = value.split(",") if isinstance(value, str) and isinstance(values[name], list) else value
+    try:
+        recipe = Recipe(**values)
+    except ValidationError as error:
+        raise NavalRogueError(f"learner setting {complaints(error)}") from None
+    for pattern in recipe.features:
+        if not fnmatch.filter(FEATURE_NAMES, pattern):
+            raise NavalRogueError(unknown("feature", pattern, FEATURE_NAMES))
+    for branch in recipe.branches:
+        if branch not in BRANCHES:
+            raise NavalRogueError(unknown("action branch", branch, BRANCHES))
+    rollout = recipe.num_envs * recipe.n_steps
+    if rollout > MAX_ROLLOUT_STEPS or rollout % recipe.minibatches or rollout == recipe.minibatches:
+        raise NavalRogueError(
+            f"num_envs times n_steps is {rollout:,}: it must be at most {MAX_ROLLOUT_STEPS:,}, "
+            f"and divide into {recipe.minibatches} equal minibatches of two steps or more"
+        )
+    return recipe

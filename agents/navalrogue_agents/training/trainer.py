@@ -1,0 +1,185 @@
+"""Runs PPO for a budget of steps or seconds, and keeps the run's folder up to date."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import ConvertCallback
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+
+from navalrogue.errors import NavalRogueError, require, unknown
+from navalrogue.senses.features import FEATURE_INDEX, FEATURES
+from navalrogue_agents.training.fast import FastBuffer, FastPolicy
+from navalrogue_agents.training.planning import Choices, new_run, resumed_run
+from navalrogue_agents.training.runs import CHECKPOINTS, LEARNER_FILE, Run, claim_folder
+from navalrogue_agents.training.state import learner_arrays, restore_learner
+from navalrogue_agents.training.view import LearnerView
+from navalrogue_envs.policies import POLICY_FILE, Description, Policy
+from navalrogue_envs.policies.storage import read_arrays, write_arrays
+from navalrogue_envs.sb3 import NavalRogueVecEnv
+
+CHECKPOINT_SHARE = 0.1  # of the budget
+CHECKPOINT_S = 300.0  # at the longest
+RECENT_EPISODES = 500
+
+
+class Progress(NamedTuple):
+    share: float  # of the budget
+    steps: int
+    steps_per_s: float
+    win_rate: float | None  # of the latest training episodes
+
+
+def _check_device(name: str) -> torch.device:
+    try:
+        return torch.zeros(1, device=name).add(1).cpu().to(name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise NavalRogueError(f"cannot train on device {name!r}: {str(error).splitlines()[0]:.200}") from None
+
+
+class Trainer:
+    """Making one checks every choice and then claims the folder. `docs/training.md` describes the keywords."""
+
+    def __init__(
+        self,
+        env: str | None = None,
+        *,
+        out: str | os.PathLike[str] | None = None,
+        resume: str | os.PathLike[str] | None = None,
+        device: str = "cpu",
+        threads: int = 1,
+        command: str | None = None,
+        **keywords: Any,
+    ) -> None:
+        for keyword in keywords.keys() - Choices._fields:
+            raise NavalRogueError(
+                unknown("keyword", keyword, (*Choices._fields, "out", "resume", "device", "threads"))
+            )
+        require("tensorboard", "train")
+        choices = Choices(**keywords)
+        if resume is None:
+            self.run = new_run(env, choices)
+        else:
+            earlier, arrays = read_arrays(Path(resume) / LEARNER_FILE, "learner", Run)
+            self.run = resumed_run(earlier, env, choices)
+        self.run.commands.append(command or f"navalrogue_agents.train({env!r}, resume={resume!r}, **{keywords!r})")
+        self.threads, self._counted_s = threads, 0.0
+        self.view = self._make_view(choices.reward if self.run.reward is None else self.run.reward)
+        self.model = self._make_model(_check_device(device))
+        if resume is None:
+            self.view.survey(self.run.seed)
+        else:
+            restore_learner(self.model.policy, self.view, arrays)
+        in_place = resume is not None and (out is None or Path(out).resolve() == Path(resume).resolve())
+        self.folder = Path(resume or "") if in_place else claim_folder(out, self.run.env)
+
+    def _make_view(self, reward: Any) -> LearnerView:
+        run, recipe = self.run, self.run.recipe
+        for name in run.features:
+            if name not in FEATURE_INDEX:
+                raise NavalRogueError(f"cannot resume: the environment has no feature {name!r}")
+        env = NavalRogueVecEnv(
+            run.env,
+            recipe.num_envs,
+            opponent=run.opponent,
+            reward=reward,
+            shaping_gamma=recipe.gamma,
+            config=run.config,
+            levels=run.levels if isinstance(run.levels, str) else range(*run.levels),
+            frame_skip=recipe.frame_skip,
+            threads=self.threads,
+        )
+        return LearnerView(env, run.features, recipe.branches)
+
+    def _make_model(self, device: torch.device) -> PPO:
+        run, recipe = self.run, self.run.recipe
+        model = PPO(
+            FastPolicy,
+            self.view,
+            learning_rate=lambda _: recipe.learning_rate * (1 - run.budget.share_spent),
+            batch_size=recipe.num_envs * recipe.n_steps // recipe.minibatches,
+            policy_kwargs={"net_arch": [recipe.width] * recipe.depth, "masked": self.view.masked},
+            rollout_buffer_class=FastBuffer,
+            stats_window_size=RECENT_EPISODES,
+            # World i is seeded with seed + i, so neighbouring seeds would share nearly all their levels.
+            seed=int(np.random.SeedSequence([run.seed, run.steps]).generate_state(1)[0]),
+            device=device,
+            **recipe.model_dump(include={"n_steps", "n_epochs", "gamma", "gae_lambda", "clip_range", "ent_coef"}),
+        )
+        model.num_timesteps = run.steps
+        return model
+
+    def policy(self) -> Policy:
+        """The actor as it stands."""
+        run = self.run
+        description = Description(
+            features={name: FEATURES[FEATURE_INDEX[name]].figure.scale for name in run.features},
+            branches=self.view.branches,
+            frame_skip=run.recipe.frame_skip,
+            greedy=run.recipe.greedy,
+            env=run.env,
+            steps=run.steps,
+            commands=run.commands,
+        )
+        assert isinstance(self.model.policy, FastPolicy)
+        return Policy(description, self.view.actor_arrays(self.model.policy))
+
+    def save(self) -> None:
+        arrays = learner_arrays(self.model.policy, self.view)
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise NavalRogueError(
+                f"training diverged; {self.folder} keeps its last checkpoint. Lower learning_rate"
+            )
+        policy = self.policy()
+        write_arrays(self.folder / LEARNER_FILE, "learner", self.run, arrays)
+        policy.save(self.folder / CHECKPOINTS / f"{self.run.steps:012}.safetensors")
+        policy.save(self.folder / POLICY_FILE)
+        self._saved_at = self.run.budget.model_copy()
+
+    def _after_step(self, *_: Any) -> bool:
+        """Whether to go on. It stops only as a rollout begins, so that every whole rollout is learned from."""
+        run, budget, model = self.run, self.run.budget, self.model
+        if model.rollout_buffer.pos:
+            return True
+        now_s, learned = time.monotonic(), model.num_timesteps - model.n_envs
+        budget.steps_spent += learned - run.steps
+        budget.seconds_spent += now_s - self._counted_s
+        run.steps, self._counted_s = learned, now_s
+        if self._on_progress:
+            wins = model.ep_success_buffer
+            speed = budget.steps_spent / (budget.seconds_spent or 1)
+            self._on_progress(
+                Progress(budget.share_spent, run.steps, speed, sum(wins) / len(wins) if wins else None)
+            )
+        if budget.share_spent == 1:
+            return False
+        if (
+            budget.share_spent // CHECKPOINT_SHARE > self._saved_at.share_spent // CHECKPOINT_SHARE
+            or budget.seconds_spent - self._saved_at.seconds_spent > CHECKPOINT_S
+        ):
+            self.save()
+        return True
+
+    def learn(self, on_progress: Callable[[Progress], None] | None = None) -> Path:
+        """Spend the budget, save, and return the folder. A KeyboardInterrupt is passed on after saving."""
+        torch_threads = torch.get_num_threads()
+        logger = Logger(None, [TensorBoardOutputFormat(str(self.folder / "tensorboard"))])
+        self.model.set_logger(logger)
+        self._on_progress, self._counted_s, self._saved_at = (
+            on_progress,
+            time.monotonic(),
+            self.run.budget.model_copy(),
+        )
+        try:
+            torch.set_num_threads(self.threads)
+            self.model.learn(1 << 62, ConvertCallback(self._after_step), reset_num_timesteps=False)
+        finally:
+            torch.set_num_threads(torch_threads)
+            logger.close()
+            self.save()
+        return self.folder

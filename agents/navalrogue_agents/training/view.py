@@ -1,0 +1,86 @@
+"""The environment as the learner sees it, and the way back from the learner to a policy file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn, VecEnvWrapper
+from torch import nn
+
+from navalrogue.actions import BRANCH_COUNT, BRANCHES, CHOICES
+from navalrogue.senses.features import FEATURE_INDEX
+from navalrogue_agents.training.fast import FastPolicy
+from navalrogue_envs.sb3 import NavalRogueVecEnv
+
+_SURVEY_STEPS = 64
+_LEAST_SPREAD = 0.2  # so that a feature that the survey hardly saw change is not magnified much
+
+
+class LearnerView(VecEnvWrapper):
+    """Chosen features, centred and scaled, followed by the mask of trades if trading is a chosen branch."""
+
+    def __init__(self, env: NavalRogueVecEnv, features: Sequence[str], branches: Sequence[str]) -> None:
+        self.simulation, self.features = env.simulation, list(features)
+        self.branches = {name: list(choices) for name, choices in BRANCHES.items() if name in branches}
+        self.masked = len(self.branches.get("trade", ()))
+        self.centre, self.gain = np.zeros(len(features), np.float32), np.ones(len(features), np.float32)
+        self._columns = np.array([FEATURE_INDEX[name] for name in features])
+        self._places = [list(BRANCHES).index(name) for name in self.branches]
+        self._actions = np.zeros((env.num_envs, BRANCH_COUNT), np.int64)
+        limit, width = 2 / _LEAST_SPREAD, len(features) + self.masked
+        choices = spaces.MultiDiscrete([CHOICES[place] for place in self._places])
+        super().__init__(env, spaces.Box(-limit, limit, (width,)), choices)
+
+    def survey(self, seed: int) -> None:
+        """Set each feature's centre and gain from a little random play."""
+        random, seen = np.random.default_rng(seed), []
+        self.venv.seed(seed)
+        self.venv.reset()
+        for _ in range(_SURVEY_STEPS):
+            self.step_async(
+                random.integers(np.take(CHOICES, self._places), size=(self.num_envs, len(self._places)))
+            )
+            seen.append(np.take(self.venv.step_wait()[0], self._columns, axis=1))  # type: ignore[arg-type]
+        rows = np.concatenate(seen)
+        self.centre, self.gain = rows.mean(axis=0), 1 / np.maximum(rows.std(axis=0), _LEAST_SPREAD)
+
+    def _scaled(self, observations: Any) -> NDArray[np.float32]:
+        chosen: NDArray[np.float32] = observations.take(self._columns, axis=-1)
+        chosen -= self.centre
+        chosen *= self.gain
+        return chosen
+
+    def _shown(self, observations: Any) -> NDArray[np.float32]:
+        if not self.masked:
+            return self._scaled(observations)
+        return np.hstack([self._scaled(observations), self.simulation.action_masks()[:, -self.masked :]])
+
+    def reset(self) -> NDArray[np.float32]:
+        return self._shown(self.venv.reset())
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions[:, self._places] = actions
+        self.venv.step_async(self._actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, dones, infos = self.venv.step_wait()
+        for index in np.flatnonzero(dones).tolist():
+            last = self._scaled(infos[index]["terminal_observation"])
+            infos[index]["terminal_observation"] = np.append(last, np.zeros(self.masked, np.float32))
+        return self._shown(observations), rewards, dones, infos
+
+    def actor_arrays(self, network: FastPolicy) -> dict[str, NDArray[Any]]:
+        """The arrays of a policy file, with the centres and gains folded into the first layer."""
+        layers = [
+            part for part in (*network.mlp_extractor.policy_net, network.action_net) if type(part) is nn.Linear
+        ]
+        arrays = {
+            f"{depth}.{name}": parameter.numpy(force=True)
+            for depth, layer in enumerate(layers)
+            for name, parameter in layer.named_parameters()
+        }
+        arrays["0.weight"] = arrays["0.weight"] * self.gain
+        arrays["0.bias"] = arrays["0.bias"] - arrays["0.weight"] @ self.centre
+        return arrays

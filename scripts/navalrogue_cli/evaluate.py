@@ -1,0 +1,96 @@
+"""`navalrogue evaluate`."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from navalrogue_cli.options import (
+    AGENT_HELP,
+    Config,
+    Json,
+    Levels,
+    Opponent,
+    Seed,
+    Threads,
+    TrainedEnv,
+    parse_levels,
+)
+
+Episodes = Annotated[
+    int | None, Option(metavar="N", help="For each agent.  [default: 1000, or every level from START to STOP]")
+]
+
+
+def _rate(summary: Mapping[str, Any], name: str) -> str:
+    low, high = summary[f"{name}_rate_ci"]
+    return f"{summary[f'{name}_rate']:.1%}\n{100 * low:.1f}-{100 * high:.1f}"
+
+
+def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) -> None:
+    from navalrogue_cli.terminal import out, print_table
+
+    first, rates = summaries[0], ("win", "loss", "draw", "timeout")
+    out.print("{env} against {opponent}: {episodes:,} episodes each, on levels: {levels}".format_map(first))
+    print_table(
+        ["agent", *rates, "steps", "score"],
+        [
+            [
+                one["agent"],
+                *(_rate(one, name) for name in rates),
+                f"{one['mean_steps']:,.0f}",
+                f"{one['score']:.1f}",
+            ]
+            for one in summaries
+        ],
+    )
+    out.print("Under each rate is its 95% interval. The score is over achievements, out of 100.", style="dim")
+    if achievements:
+        print_table(
+            ["achievement", *(one["agent"] for one in summaries)],
+            [[name, *(f"{one['achievements'][name]:.1%}" for one in summaries)] for name in first["achievements"]],
+        )
+
+
+def evaluate(
+    agents: Annotated[list[str], Argument(metavar="AGENT...", help=AGENT_HELP)],
+    env: TrainedEnv = None,
+    opponent: Opponent = "corsair",
+    episodes: Episodes = None,
+    levels: Levels = "test",
+    config: Config = None,
+    seed: Seed = 0,
+    threads: Threads = 1,
+    achievements: Annotated[bool, Option("--achievements", help="Also list each achievement's rate.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure how often agents win, on the same levels."""
+    import navalrogue_agents
+    from navalrogue_cli.agents import load_agents, trained_env
+    from navalrogue_cli.terminal import progress_bar
+
+    summaries = []
+    with contextlib.redirect_stdout(sys.stderr):  # a user's agent may print
+        players = load_agents(agents, seed)
+        env = env or trained_env(players)
+        for name, player in zip(agents, players, strict=True):
+            with progress_bar(name, hidden=as_json) as show:
+                result = navalrogue_agents.evaluate(
+                    player,
+                    env,
+                    episodes,
+                    opponent=opponent,
+                    levels=parse_levels(levels),
+                    config=config,
+                    seed=seed,
+                    threads=threads,
+                    on_progress=lambda done, total: show(done / total, f"{done:,} of {total:,} episodes"),
+                )
+            summaries.append(result.summary | {"agent": name})
+    if as_json:
+        print(json.dumps(summaries, indent=2))
+    else:
+        _print_tables(summaries, achievements)
