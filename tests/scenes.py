@@ -13,6 +13,7 @@ import numpy as np
 
 from navalrogue.config import load_settings
 from navalrogue.kernels.records import named
+from navalrogue.rules.damage import hurt
 from navalrogue.state import MAX_EVENTS, NOBODY, PLAYER, TICKS_PER_S, Outcome
 from navalrogue_envs.observation import decode
 from navalrogue_envs.options import check_start
@@ -87,6 +88,11 @@ class Scene:
         ship = self.ships[index]
         ship.anchored, ship.way, ship.speed_mps = False, 1.0, ship.base_speed_mps
         return self.order(index, anchor=0)
+
+    def sink(self, index):
+        """Take all of a ship's durability, so that it sinks on the next tick."""
+        hurt(self.world, self.ships[index], self.ships[index].durability, NOBODY)
+        return self
 
     def order(self, index, **orders):
         """Orders stand until changed, except a trade, which is carried out once."""

@@ -1,0 +1,201 @@
+"""Level generation, against the formulas and against plain references."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import ndimage
+from scipy.sparse import csgraph, lil_array
+
+from navalrogue import NavalRogueError
+from navalrogue.settings import Terrain
+from navalrogue.world import terrain
+from navalrogue.world.routes import AT_GOAL, DIAGONAL, STRAIGHT, UNREACHED
+from playing import make, make_vec
+from references import open_lanes, shore_squared
+from scenes import CENTRE, Scene
+
+
+def test_fade_by_hand():
+    assert [terrain.fade(t) for t in (0, 0.25, 0.5, 1)] == [0, 0.103515625, 0.5, 1]
+
+
+def test_falloff_by_hand():
+    a, b = Terrain().falloff_a, Terrain().falloff_b
+    expected = [0, 1 / 217, 1 / 9, 1 / 2, 1]
+    assert [terrain.falloff(v, a, b) for v in (0, 0.5, 0.75, 6 / 7, 1)] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("noise", "fall", "cubes"),
+    [(0, 0, 21), (0.5, 0.25, 21), (0.13, 0, 24), (0.12, 0, 23), (-0.5, 0.9, 1), (1.4, 0, 41)],
+)
+def test_column_height_by_hand(noise, fall, cubes):
+    assert terrain.cubes(*np.float32([noise, fall, 40])) == cubes
+
+
+def perlin(seed, x, y):
+    def smooth(t):
+        return 6 * t**5 - 15 * t**4 + 10 * t**3
+
+    total = 0.0
+    for corner_x, corner_y in itertools.product((int(x), int(x) + 1), (int(y), int(y) + 1)):
+        gradient, dx, dy = terrain.gradient(seed, corner_x, corner_y), x - corner_x, y - corner_y
+        total += smooth(1 - abs(dx)) * smooth(1 - abs(dy)) * (gradient.real * dx + gradient.imag * dy)
+    return total
+
+
+def test_terrain_is_textbook_perlin_noise_less_the_falloff_with_no_seam_between_chunks(monkeypatch):
+    size, seed, origins, find_origin = 67, 12345, {}, terrain.lattice_origin
+    monkeypatch.setattr(terrain, "lattice_origin", lambda seed: origins.setdefault(seed, find_origin(seed)))
+    settings = Terrain(
+        size_cells=size, octaves=3, frequency=0.11, lacunarity=3, persistence=0.5, max_height_cubes=200
+    )
+    heights = np.zeros((size, size), np.uint8)
+    terrain.raise_terrain(
+        heights, np.zeros((terrain.CHUNK_ROWS + terrain.TABLE_ROWS, size), np.float32), seed, settings
+    )
+    for row, column in itertools.product((0, 9, 30, 31, 55, 60, 63, 64), range(size)):
+        noise = 0.0
+        for octave_seed, frequency, amplitude in zip(
+            origins, (0.11, 0.33, 0.99), (4 / 7, 2 / 7, 1 / 7), strict=True
+        ):
+            point = origins[octave_seed] + frequency * complex(column, row)
+            noise += amplitude * perlin(octave_seed, point.real, point.imag)
+        v = max(abs(2 * column / size - 1), abs(2 * row / size - 1))
+        height = min(max((noise + 1) / 2 - v**3 / (v**3 + (6 - 6 * v) ** 3), 0), 1)
+        assert abs(int(heights[row, column]) - (height * 200 + 1)) <= 0.501
+
+
+@pytest.mark.parametrize(("size", "channel"), [(64, 3), (101, 4), (256, 3), (193, 9)])
+def test_shore_distances_and_lanes_equal_the_references(size, channel):
+    envs = make_vec(
+        "Duel", 8, config={"world": {"size_cells": size, "channel_cells": channel, "water_height_cubes": 37}}
+    )
+    envs.reset(seed=0)
+    for cells, lanes in zip(envs.simulation.batch.cells, envs.simulation.batch.lanes, strict=True):
+        land = cells["cubes"] >= 37
+        assert (cells["shore_squared"] == shore_squared(land)).all()
+        assert (lanes == np.pad(open_lanes(land, channel), 1).ravel()).all()
+
+
+def test_route_fields_equal_dijkstras():
+    env = make("Navigate")
+    env.reset(seed=0)
+    lanes, fields = env.simulation.batch.lanes[0], env.simulation.batch.routes[0]
+    stride, graph = math.isqrt(len(lanes)), lil_array((len(lanes), len(lanes)))
+    for lane, east, north in itertools.product(np.flatnonzero(lanes), (-1, 0, 1), (0, stride)):
+        if (east or north) and lanes[[lane + east, lane + north, lane + east + north]].all():
+            graph[lane, lane + east + north] = DIAGONAL if east and north else STRAIGHT
+    for field in fields[: env.settings.ports.count]:
+        (goal,) = np.flatnonzero(field == AT_GOAL)
+        distances = csgraph.dijkstra(graph, directed=False, indices=goal)
+        assert (field == np.where(np.isinf(distances), UNREACHED, distances + AT_GOAL)).all()
+
+
+def test_the_route_to_a_port_leads_round_the_land():
+    scene = Scene(land=[(720, 0, 750, 900)], ports=[840 + 640j])
+    scene.player.lookout.ports = 1
+    seen = scene.stop(0).run().see()
+    taut_m = abs(720 + 900j - CENTRE) + 30 + abs(840 + 640j - (750 + 900j))
+    assert taut_m < seen["ports.0.distance_m"] < 1.2 * taut_m and seen["ports.0.port"] > 0.9
+
+
+def distances(points):
+    gaps = abs(points[:, :, None] - points[:, None, :])
+    return gaps[:, *np.triu_indices(points.shape[1], 1)]
+
+
+def check_levels(envs):
+    """A safe start, with every ship and port in one body of water. Returns each chart's share of land."""
+    settings, worlds, shares = envs.settings, envs.simulation.state(), []
+    cell_m, width, rules = settings.world.cell_m, settings.world.channel_cells, worlds["rules"][0]
+    ships_m, ports = (
+        worlds["ships"]["position_m"][:, : rules["ship_count"]],
+        worlds["ports"][:, : settings.ports.count],
+    )
+    assert (distances(ports["position_m"]) >= settings.ports.spacing_m).all()
+    assert (distances(ships_m) > math.hypot(settings.sailing.hull_length_m, settings.sailing.hull_beam_m)).all()
+    if envs.simulation.scenario.name != "Duel":
+        assert (distances(ships_m[:, : 1 + rules["enemy_count"]]) >= settings.enemies.spacing_m).all()
+    if worlds["fleet"][0]:
+        assert (abs(ships_m[:, 1 + rules["enemy_count"]] - ships_m[:, 0]) >= settings.boss.distance_m).all()
+    winds_mps = abs(worlds["wind_mps"])
+    assert (settings.wind.min_mps <= winds_mps).all() and (winds_mps <= settings.wind.max_mps).all()
+
+    def under(points_m, metres):
+        return np.stack([points_m.imag // metres, points_m.real // metres], 1).astype(int)
+
+    afloat = under(np.hstack([ships_m, ports["berth_m"]]), cell_m * width)
+    coasts, seas = under(ports["position_m"], cell_m), under(ports["position_m"] + cell_m * ports["facing"], cell_m)
+    lands = envs.simulation.batch.cells["cubes"] >= settings.world.water_height_cubes
+    assert np.isin(ports["facing"], [1, -1, 1j, -1j]).all()
+    for land, blocks, coast, sea in zip(lands, afloat, coasts, seas, strict=True):
+        assert open_lanes(land, width)[*blocks].all() and land[*coast].all() and not land[*sea].any()
+        shares.append(np.count_nonzero(land) / land.size)
+    return shares
+
+
+def test_ten_thousand_voyages_are_playable_and_their_charts_are_archipelagos():
+    envs, shares = make_vec("Voyage", 100), []
+    for first in range(200_000, 210_000, 100):
+        envs.reset(options={"level": range(first, first + 100)})
+        shares += check_levels(envs)
+    assert 0.15 < np.median(shares) < 0.25
+    assert ndimage.label(envs.simulation.batch.cells["shore_squared"][0] == 0)[1] >= 10
+    assert envs.state()["rules"]["enemy_count"][0] == 2 * envs.settings.ports.count
+
+
+@pytest.mark.parametrize("name", ["Navigate", "Duel", "Skirmish", "BossFleet"])
+def test_the_short_environments_are_playable(name):
+    envs = make_vec(name, 500)
+    envs.reset(seed=0)
+    check_levels(envs)
+
+
+@pytest.mark.parametrize("size", [64, 65, 127, 1024])
+def test_a_voyage_is_playable_on_a_map_of_any_size(size):
+    envs = make_vec("Voyage", 2 if size > 256 else 100, config={"world": {"size_cells": size}})
+    envs.reset(seed=0)
+    check_levels(envs)
+
+
+def test_enemies_are_drawn_with_weight_one_less_the_squared_distance_and_face_any_way():
+    sea = {"world": {"size_cells": 256, "water_height_cubes": 252}, "enemies": {"extra": 31, "spacing_m": 0}}
+    envs = make_vec("Skirmish", 200, config=sea)
+    envs.reset(seed=0)
+    enemies, half_m = envs.state()["ships"][:, 1:], 128 * envs.settings.world.cell_m
+    squares = abs(enemies["position_m"] / half_m - (1 + 1j)) ** 2 / 2
+    # Over a square, s = (d/R)^2 has mean 1/3 and mean square 7/45, so its weighted mean is (1/3 - 7/45) / (2/3).
+    assert squares.mean() == pytest.approx(4 / 15, abs=0.015)
+    assert abs(enemies["heading"].mean()) < 0.04 and abs((enemies["heading"] ** 2).mean()) < 0.04
+
+
+def test_duellists_are_equal_mirror_images_across_the_wind():
+    envs = make_vec("Duel", 50)
+    envs.reset(seed=0)
+    ships, winds = envs.state()["ships"][:, :2], envs.state()["wind_mps"]
+    downwind = (winds / abs(winds))[:, None]
+    line_m, headings = np.diff(ships["position_m"] / downwind), ships["heading"] / downwind
+    assert line_m.real == pytest.approx(0, abs=1e-9) and abs(line_m) == pytest.approx(
+        envs.settings.enemies.duel_distance_m
+    )
+    assert headings[:, 0] == pytest.approx(headings[:, 1].conjugate())
+    for field in ("durability", "speed_mps", "anchored", "turn_radps", "role"):
+        assert (ships[field][:, 0] == ships[field][:, 1]).all()
+
+
+@pytest.mark.parametrize(
+    ("config", "setting"),
+    [
+        ({"world": {"water_height_cubes": 252}}, "world.water_height_cubes"),
+        ({"world": {"water_height_cubes": 2, "falloff_b": 50}}, "world.water_height_cubes"),
+        ({"ports": {"spacing_m": 9000}}, "ports.spacing_m"),
+        ({"enemies": {"spacing_m": 9000}}, "enemies.spacing_m"),
+        ({"boss": {"distance_m": 9000}}, "boss.distance_m"),
+    ],
+)
+def test_settings_with_no_playable_level_are_named(config, setting):
+    with pytest.raises(NavalRogueError, match=setting):
+        make("Voyage", config=config).reset(seed=0)
