@@ -107,6 +107,7 @@ class Enemies(Section):
 class Boss(Section):
     escorts: int = figure(2, 0, 6, "Ships that guard the flagship")
     distance_m: float = figure(1100.0, 0, 20_000, "Least distance from the player's start")
+    rumour_m: float = figure(200.0, 0, 2000, "Ports tell of a place within this distance of the fleet")
     near_miss_m: float = figure(40.0, 0, 200, "A ball that falls this near to one ship rouses the fleet")
 
 

@@ -95,6 +95,7 @@ class EventKind(IntEnum):
     PORT_SIGHTED = 9  # index of the port
     BOSS_SIGHTED = 10
     BOSS_ROUSED = 11
+    RUMOUR = 12
 
 
 class Ware:
@@ -176,6 +177,7 @@ class Lookout:
     foe_count: int  # of those contacts
     foe_seen: bool
     boss_seen: bool
+    rumoured: bool  # `boss_m` is only what was heard in port
     nearest_ports: Annotated[Array[Byte], PORTS_SHOWN]  # by sea, among those sighted
     crates: Bits  # in sight now
     ports: Bits  # ever sighted
@@ -245,7 +247,8 @@ class Ship:
     home_m: complex  # where it started
     volley_hits: int
     hit_by: int
-    hit_tick: int  # of the last hit taken, or of the sinking
+    shot_tick: int  # when `hit_by` last hit it
+    hit_tick: int  # of the last damage of any kind, and so of the sinking
     tally: Tally
     lookout: Lookout
     mind: Mind
@@ -301,6 +304,7 @@ class World:
     wind_mps: complex
     cells_per_m: float
     hull_radius_m: float  # of the circle that a hull turns in
+    rumour_m: complex  # where ports say that the boss fleet lies
     level: int
     run: int  # how many came before this one in its campaign
     offers: Bits  # the wares to choose from after a victory

@@ -38,10 +38,10 @@ Reward = str | Mapping[str, float] | RewardFunction
 _SHAPED = {
     "damage_dealt": 2.0,
     "damage_taken": -0.15,
-    "sinkings": 1.0,
-    "gold": 0.5,
-    "upgrades": 0.5,
-    "exploration": 0.2,
+    "sinkings": 2.0,
+    "gold": 1.0,
+    "upgrades": 1.0,
+    "exploration": 0.1,
     "progress": 0.3,
     "grounding": -0.005,
     "time": -0.35,
@@ -50,8 +50,8 @@ _SHAPED = {
 PRESETS: dict[str, dict[str, float]] = {
     "shaped": _SHAPED,
     "sparse": {"outcome": 1.0},
-    "aggressive": _SHAPED | {"damage_dealt": 3.0, "damage_taken": 0.0, "sinkings": 1.5, "time": -0.6},
-    "cautious": _SHAPED | {"damage_dealt": 1.5, "damage_taken": -0.4, "sinkings": 2.0, "time": -0.6},
+    "aggressive": _SHAPED | {"damage_dealt": 3.0, "damage_taken": 0.0, "sinkings": 3.0, "time": -0.6},
+    "cautious": _SHAPED | {"damage_dealt": 1.5, "damage_taken": -0.4, "sinkings": 3.5, "time": -0.6},
 }
 
 _NEAR_M = 1000.0  # nearness halves at this distance

@@ -5,7 +5,7 @@ from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import as_floats
 from navalrogue.senses.features import CONTACT_FEATURES
-from navalrogue.senses.survey import nearest_crate
+from navalrogue.senses.survey import knows_of_boss, nearest_crate
 from navalrogue.state import NOBODY, Ship, World
 
 
@@ -40,7 +40,7 @@ def locate(world: World, ship: Ship, place: int) -> complex:
     if place == Place.PORT:
         return world.ports[lookout.nearest_ports[0]].berth_m if lookout.ports else 0j
     if place == Place.BOSS:
-        return lookout.boss_m if lookout.boss_seen else 0j
+        return lookout.boss_m if knows_of_boss(ship) else 0j
     if place == Place.CRATE:
         crate = nearest_crate(world, ship, NOBODY)
         return world.crates[crate].position_m if crate != NOBODY else 0j

@@ -4,7 +4,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, relative, scaled, squared
 from navalrogue.rules.sailing import turn_rate_radps
 from navalrogue.state import DECISION_S, Chart, Sails, Ship, Side, World
-from navalrogue.world.chart import open_water_m
+from navalrogue.world.chart import open_water_m, safe_berth_m
 
 _LOOK_S = 3.5  # land is looked for this far ahead
 _VEER = complex(0.906307787, 0.422618262)  # 25 degrees between the courses that are tried
@@ -43,8 +43,9 @@ def sail_for_wind(world: World, ship: Ship) -> float:
 def _run_m(world: World, chart: Chart, ship: Ship, course: complex, look_m: float) -> float:
     """How far the ship could sail on a course before it meets land or a ship in sight."""
     radius_m = world.hull_radius_m
-    berth_m = radius_m + world.rules.terrain.cell_m / 2
-    run_m = open_water_m(world, chart, ship.position_m + scaled(course, radius_m), course, look_m, berth_m)
+    run_m = open_water_m(
+        world, chart, ship.position_m + scaled(course, radius_m), course, look_m, safe_berth_m(world)
+    )
     for rank in range(ship.lookout.contact_count):
         offset_m = relative(world.ships[ship.lookout.contacts[rank]].position_m - ship.position_m, course)
         if (

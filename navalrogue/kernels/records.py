@@ -109,14 +109,21 @@ def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _flat(record: Any, scalar: type) -> NDArray[Any]:
+    view: NDArray[Any] = np.void.getfield(
+        record, np.dtype((scalar, record.itemsize // np.dtype(scalar).itemsize)), 0
+    )
+    return view
+
+
 def as_floats(record: Any) -> NDArray[np.float32]:
     """A record whose fields are all float32, as one array that shares its memory."""
-    return np.frombuffer(record.data, np.float32)
+    return _flat(record, np.float32)
 
 
 def as_doubles(record: Any) -> NDArray[np.float64]:
     """The same for float64."""
-    return np.frombuffer(record.data, np.float64)
+    return _flat(record, np.float64)
 
 
 def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -10,9 +10,9 @@ from navalrogue.state import ENEMY_TEAM, NOBODY, EventKind, Role, Ship, World
 
 @kernel
 def rouse_fleet(world: World) -> None:
+    world.awake |= world.fleet & world.afloat
     if not world.roused:
         world.roused = True
-        world.awake |= world.fleet & world.afloat
         flagship = world.ships[1 + world.rules.enemy_count]
         report(world, EventKind.BOSS_ROUSED, flagship.index, flagship.position_m, 0.0, 0.0)
 
@@ -25,7 +25,7 @@ def hurt(world: World, ship: Ship, damage: float, by: int) -> float:
     ship.tally.damage_taken += damage
     ship.hit_tick, ship.mind.dozing = world.tick, False
     if by != NOBODY:
-        ship.hit_by = by
+        ship.hit_by, ship.shot_tick = by, world.tick
     world.awake |= bit(ship.index)
     world.holed |= int(ship.durability <= 0) << ship.index
     if has(world.fleet, ship.index):

@@ -23,7 +23,7 @@ def _role(world: World, index: int) -> Role:
 def _commission(world: World, ship: Ship, index: int, wares: int) -> None:
     role = _role(world, index)
     ship.index, ship.team, ship.role = index, PLAYER if index == PLAYER else ENEMY_TEAM, role.value
-    ship.hit_by, ship.hit_tick = NOBODY, LONG_AGO
+    ship.hit_by, ship.hit_tick, ship.shot_tick = NOBODY, LONG_AGO, LONG_AGO
     if role == Role.PLAYER:
         ship.wares, ship.gold, ship.way = wares, world.rules.run.start_gold, 1.0
     else:

@@ -60,6 +60,7 @@ class Own:
     voyaging: Annotated[float, Upto(1, "In the player's seat, outside a duel")]
     duelling: Annotated[float, Upto(1, "In either seat of a duel")]
     navigating: Annotated[float, Upto(1, "Reaching a port wins")]
+    has_ports: Annotated[float, Upto(1, "There are ports on the map")]
     patrols: Annotated[float, Upto(1, "Idle enemies patrol")]
     boss: Annotated[float, Upto(1, "One of the boss fleet")]
 
@@ -88,7 +89,7 @@ class Land:
 
 
 class Bearing:
-    known: Annotated[float, Upto(1, "There is one; otherwise the rest is zero")]
+    known: Annotated[float, Upto(1, "1 if there is one (0.5 if only rumoured); otherwise the rest is zero")]
     ahead: Annotated[float, Signed(1, "Cosine of its bearing from the bow")]
     port: Annotated[float, Signed(1, "Sine of its bearing, positive to port")]
 

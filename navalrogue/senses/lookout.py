@@ -6,7 +6,7 @@ from navalrogue.kernels.vectors import squared
 from navalrogue.rules.collisions import find_neighbours
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
-from navalrogue.state import MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Outcome, Ship, World
+from navalrogue.state import DECISION_TICKS, MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Outcome, Ship, World
 from navalrogue.world.chart import is_in_view
 
 
@@ -69,6 +69,18 @@ def _list_contacts(world: World, ship: Ship) -> None:
 
 
 @kernel
+def _trace_fire(world: World, ship: Ship) -> None:
+    """Shot from a foe that is out of sight, at this ship or its fleet, shows where the foe is."""
+    for index in members(world.fleet if has(world.fleet, ship.index) else bit(ship.index)):
+        victim = world.ships[index]
+        if victim.shot_tick >= world.tick - DECISION_TICKS and has(world.afloat, victim.hit_by):
+            lookout = ship.lookout
+            lookout.foe_seen, lookout.foe_tick = True, world.tick
+            lookout.foe_m, lookout.foe_velocity_mps = world.ships[victim.hit_by].position_m, 0j
+            ship.mind.dozing = False
+
+
+@kernel
 def _can_sleep(ship: Ship) -> bool:
     at_rest = ship.anchored and ship.orders.anchor != 0 and ship.speed_mps == 0 and ship.way == 0
     return ship.mind.dozing and ship.mind.in_command and at_rest and not ship.lookout.foe_count
@@ -85,6 +97,8 @@ def look_around(world: World, chart: Chart) -> None:
     for index in members(world.awake):
         ship = world.ships[index]
         _list_contacts(world, ship)
+        if not ship.lookout.foe_count:
+            _trace_fire(world, ship)
         if _can_sleep(ship):
             world.awake &= ~bit(index)
             ship.turning_radps, ship.step_m = 0.0, 0j

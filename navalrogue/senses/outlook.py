@@ -24,7 +24,7 @@ from navalrogue.senses.features import (
     Purse,
     Shot,
 )
-from navalrogue.senses.survey import nearest_crate, unexplored_towards
+from navalrogue.senses.survey import knows_of_boss, nearest_crate, unexplored_towards
 from navalrogue.senses.threat import incoming_volley
 from navalrogue.state import (
     MAX_CONTACTS,
@@ -78,6 +78,7 @@ def _own(world: World, ship: Ship, own: Own) -> None:
         world.rules.mission == Mission.NAVIGATE,
     )
     own.voyaging = ship.team == PLAYER and world.rules.mission != Mission.DUEL
+    own.has_ports = world.rules.ports.count > 0
     own.patrols, own.boss = world.rules.enemies.patrol, has(world.fleet, ship.index)
 
 
@@ -190,8 +191,9 @@ def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
                 outlook.ports[rank],
             )
     clear(outlook.boss)
-    if lookout.boss_seen:
+    if knows_of_boss(ship):
         _route(world, chart, ship, lookout.boss_route, world.rules.ports.count, lookout.boss_m, outlook.boss)
+        outlook.boss.known = 0.5 if lookout.rumoured else 1.0
 
 
 @kernel

@@ -34,18 +34,33 @@ def brief(world: World, ship: Ship) -> None:
 
 
 @kernel
+def knows_of_boss(ship: Ship) -> bool:
+    return ship.lookout.boss_seen or ship.lookout.rumoured
+
+
+@kernel
+def _call_at_port(world: World, ship: Ship) -> None:
+    ship.tally.port_s += 1
+    if world.fleet and not knows_of_boss(ship) and not world.roused:
+        ship.lookout.rumoured, ship.lookout.boss_m = True, world.rumour_m
+        report(world, EventKind.RUMOUR, ship.index, world.rumour_m, 0.0, 0.0)
+
+
+@kernel
 def watch_for_boss(world: World, ship: Ship) -> None:
-    """Look for the fleet where it was last seen, then at its anchorage, then anywhere."""
+    """Look for the fleet where it was rumoured or last seen, then at its anchorage, then anywhere."""
     lookout, sighted = ship.lookout, ship.lookout.ships & world.fleet & ~world.teams[ship.team]
     for index in members(sighted):
         if not ship.tally.bosses_sighted:
             report(world, EventKind.BOSS_SIGHTED, ship.index, world.ships[index].position_m, 0.0, 0.0)
         ship.tally.bosses_sighted = 1
-        lookout.boss_seen, lookout.boss_m = True, world.ships[index].position_m
+        lookout.boss_seen, lookout.rumoured, lookout.boss_m = True, False, world.ships[index].position_m
         return
-    if lookout.boss_seen and squared(lookout.boss_m - ship.position_m) < SEARCHED_M * SEARCHED_M:
+    if knows_of_boss(ship) and squared(lookout.boss_m - ship.position_m) < SEARCHED_M * SEARCHED_M:
         anchorage_m = world.ships[1 + world.rules.enemy_count].home_m
-        lookout.boss_seen, lookout.boss_m = lookout.boss_m != anchorage_m, anchorage_m
+        if lookout.boss_m == anchorage_m:
+            lookout.boss_seen = lookout.rumoured = False
+        lookout.boss_m = anchorage_m
 
 
 @kernel
@@ -150,7 +165,8 @@ def survey(world: World, chart: Chart, ship: Ship) -> None:
         return
     _sight_ports(world, chart, ship)
     _rank_ports(world, chart, ship)
-    ship.tally.port_s += in_port(world, ship)
+    if in_port(world, ship):
+        _call_at_port(world, ship)
     ship.lookout.crates = 0
     for index in members(world.floating):
         ship.lookout.crates |= int(can_see(world, chart, ship, world.crates[index].position_m)) << index

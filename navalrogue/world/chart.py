@@ -112,9 +112,17 @@ def is_in_view(world: World, chart: Chart, start_m: complex, end_m: complex) -> 
 
 
 @kernel
+def safe_berth_m(world: World) -> float:
+    """The `shore_m` above which a hull passes clear."""
+    return world.hull_radius_m + world.rules.terrain.cell_m / 2
+
+
+@kernel
 def can_sail_between(world: World, chart: Chart, start_m: complex, end_m: complex) -> bool:
     """Whether a straight course keeps a hull off the shore, once it is a hull's radius under way."""
     course, radius_m = direction(end_m - start_m), world.hull_radius_m
     limit_m = length(end_m - start_m) - 2 * radius_m
-    berth_m = radius_m + world.rules.terrain.cell_m / 2
-    return open_water_m(world, chart, start_m + scaled(course, radius_m), course, limit_m, berth_m) >= limit_m
+    return (
+        open_water_m(world, chart, start_m + scaled(course, radius_m), course, limit_m, safe_berth_m(world))
+        >= limit_m
+    )

@@ -15,6 +15,7 @@ from navalrogue.world.chart import (
     cell_centre_m,
     is_in_view,
     on_map,
+    open_water_m,
     sea_room_m,
     width_m,
 )
@@ -148,7 +149,9 @@ def place_fleet(world: World, chart: Chart) -> bool:
     rules, flagship, start_m = world.rules, 1 + world.rules.enemy_count, world.ships[PLAYER].position_m
     for _ in range(_DRAWS):
         centre_m, heading = draw_spawn_m(world), draw_direction(world.layout)
-        fits = _are_apart(centre_m, start_m, rules.boss.distance_m)
+        margin_m = scaled(1 + 1j, 2 * _ESCORT_RADII * world.hull_radius_m)  # to fight in
+        fits = on_map(world, centre_m - margin_m) and on_map(world, centre_m + margin_m)
+        fits &= _are_apart(centre_m, start_m, rules.boss.distance_m)
         if rules.mission == Mission.BOSS_FLEET:
             fits &= not _are_apart(
                 centre_m, start_m, rules.boss.distance_m + 2 * _ESCORT_RADII * world.hull_radius_m
@@ -160,6 +163,9 @@ def place_fleet(world: World, chart: Chart) -> bool:
             fits &= is_in_view(world, chart, centre_m, point_m)
             _put(world.ships[flagship + member], point_m, heading)
         if fits:
+            bearing = draw_direction(world.layout)
+            astray_m = open_water_m(world, chart, centre_m, bearing, rules.boss.rumour_m, 2 * world.hull_radius_m)
+            world.rumour_m = centre_m + scaled(bearing, 0.9 * astray_m)
             return True
     return False
 

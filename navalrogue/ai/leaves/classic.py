@@ -10,7 +10,7 @@ from navalrogue.kernels.vectors import TO_PORT, direction, length, relative, sca
 from navalrogue.rules.gunnery import reload_left_s
 from navalrogue.rules.sailing import port_sign
 from navalrogue.state import TICK_S, Chart, Ship, Side, World
-from navalrogue.world.chart import open_water_m, shore_m
+from navalrogue.world.chart import open_water_m, safe_berth_m, shore_m
 
 IDLE_MODE, CHASE_MODE, FIGHT_MODE = 0, 1, 2
 
@@ -40,8 +40,8 @@ def next_mode(mode: int, distance_m: float, fight_m: float, chase_m: float, esca
 @kernel
 def _helm_off_land(world: World, chart: Chart, ship: Ship, ray_m: float) -> float:
     """Away from the side on which land is nearer; 0 if all three rays are clear."""
-    start_m, berth_m = ship.position_m + scaled(ship.heading, world.hull_radius_m), world.hull_radius_m
-    if shore_m(world, chart, ship.position_m) > ray_m + 2 * berth_m + world.rules.terrain.cell_m:
+    start_m, berth_m = ship.position_m + scaled(ship.heading, world.hull_radius_m), safe_berth_m(world)
+    if shore_m(world, chart, ship.position_m) > ray_m + 2 * berth_m:
         return 0.0
     ahead_m = open_water_m(world, chart, start_m, ship.heading, ray_m, berth_m)
     port_m = open_water_m(world, chart, start_m, ship.heading * _RAY_SPREAD, 0.6 * ray_m, berth_m)

@@ -117,21 +117,20 @@ def _exposure(world: World, ship: Ship, volley: Volley, helm: float, haul: float
 
 
 @leaf("Dodge")
-def dodge(world: World, ship: Ship, gain: float = 0.1) -> Status:
-    """Overrides the orders given so far with those that best slip an incoming volley, if that saves this
-    share of its balls. Fails otherwise."""
+def dodge(world: World, ship: Ship, gain: float = 0.1, aim_cost: float = 0.5) -> Status:
+    """Overrides the orders given so far with those that best slip an incoming volley, if that saves `gain` of
+    its balls, and `aim_cost` more for a turn that leaves no time to aim again. Fails otherwise."""
     volley, orders = incoming_volley(world, ship), ship.mind.orders
     if not volley.balls:
         return FAILURE
-    least = (
-        _exposure(world, ship, volley, port_sign(orders.rudder), hauling(orders.sails), orders.anchor != 0) - gain
-    )
-    dodged = False
+    planned, dodged = port_sign(orders.rudder), False
+    least = _exposure(world, ship, volley, planned, hauling(orders.sails), orders.anchor != 0) - gain
+    turn_cost = aim_cost * clamp(2 * volley.fall_s - reload_left_s(world, ship), 0.0, 1.0)
     for manoeuvre in range(12 if least > 0 else 0):
         helm, lower, anchor = manoeuvre % 3 - 1.0, manoeuvre // 3 & 1, manoeuvre >= 6
-        exposure = _exposure(world, ship, volley, helm, 2.0 * lower - 1, anchor)
-        if exposure < least:
-            least, dodged = exposure, True
+        cost = _exposure(world, ship, volley, helm, 2.0 * lower - 1, anchor) + turn_cost * (helm != planned)
+        if cost < least:
+            least, dodged = cost, True
             orders.rudder, orders.anchor = side_of(helm), anchor
             set_sail(ship, lower)
     return status_of(dodged)

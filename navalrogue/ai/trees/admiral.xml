@@ -40,7 +40,7 @@
             </Option>
           </Utility>
           <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
-          <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.1"/></ForceSuccess></KeepRunningUntilFailure>
+          <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.1" aim_cost="0.5"/></ForceSuccess></KeepRunningUntilFailure>
         </Parallel>
       </ReactiveSequence>
       <SubTree ID="Pursue"/>

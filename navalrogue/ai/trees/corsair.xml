@@ -6,7 +6,7 @@
   <BehaviorTree ID="corsair">
     <IfThenElse>
       <Is value="own.voyaging"/>
-      <SubTree ID="Voyage" boss_by="0.5"/>
+      <SubTree ID="Voyage"/>
       <ReactiveFallback>
         <SubTree ID="Fight"/>
         <SubTree ID="Idle"/>

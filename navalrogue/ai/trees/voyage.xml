@@ -3,69 +3,109 @@
      which runs while there is a foe to fight and fails when there is none. -->
 <root BTCPP_format="4">
 
-  <!-- The player's seat: explore, loot, trade, and seek the boss once ready for it. -->
+  <!-- Any seat: a voyage in the player's, a hunt in a duel, and otherwise a guard that goes home. -->
+  <BehaviorTree ID="Captain">
+    <IfThenElse>
+      <Is value="own.voyaging"/>
+      <SubTree ID="Voyage"/>
+      <ReactiveFallback>
+        <SubTree ID="Fight"/>
+        <Sequence name="search">
+          <Is value="own.duelling"/>
+          <RouteTo point="frontier"/>
+        </Sequence>
+        <Sequence name="go home">
+          <RouteTo point="home" within_m="80"/>
+          <SubTree ID="Idle"/>
+        </Sequence>
+      </ReactiveFallback>
+    </IfThenElse>
+  </BehaviorTree>
+
+  <!-- The player's seat: explore, fight, loot, trade, and seek the boss once ready for it. -->
   <BehaviorTree ID="Voyage">
-    <Service>
-      <SubTree ID="Shop"/>
-      <Fallback name="ready for the boss?">
+    <Service interval_s="1">
+      <SubTree ID="Plan" errand="{errand}" ready="{ready}"/>
+      <ReactiveFallback>
+        <ForceFailure><SubTree ID="Shop"/></ForceFailure>
+        <ReactiveSequence name="run for port">
+          <Check value="{errand}" above="1"/>
+          <RouteTo point="port"/>
+        </ReactiveSequence>
+        <Sequence name="fight">
+          <PickTarget provoke="{ready}"/>
+          <ReactiveFallback>
+            <SubTree ID="Fight"/>
+            <RouteTo point="target"/>
+          </ReactiveFallback>
+        </Sequence>
+        <Sequence name="loot">
+          <SetBlackboard output_key="crate" value="crate"/>
+          <RouteTo point="{crate}" within_m="18"/>
+        </Sequence>
+        <WhileDoElse>
+          <Is value="{errand}"/>
+          <RouteTo name="trade" point="port"/>
+          <ReactiveFallback>
+            <ReactiveSequence name="seek the boss">
+              <Is value="{ready}"/>
+              <RouteTo point="boss"/>
+            </ReactiveSequence>
+            <RouteTo name="explore" point="frontier"/>
+          </ReactiveFallback>
+        </WhileDoElse>
+      </ReactiveFallback>
+    </Service>
+  </BehaviorTree>
+
+  <!-- {errand} is 1 when a port is worth a visit, and 2 when it cannot wait for the end of a fight. -->
+  <BehaviorTree ID="Plan">
+    <Sequence>
+      <Fallback name="go to port?">
+        <Sequence>
+          <Check name="badly hurt" value="own.hull" below="0.35"/>
+          <Is value="purse.can_repair"/>
+          <SetBlackboard output_key="errand" value="ports.0.known"/>
+          <Is value="{errand}"/>
+          <SetBlackboard output_key="errand" value="2"/>
+        </Sequence>
         <Sequence>
           <Fallback>
-            <Check value="own.time_left" below="{boss_by}"/>
-            <Check value="chart.share" above="0.9"/>
-            <Inverter><Is value="ports.0.known"/></Inverter>
+            <Sequence><Check name="hurt" value="own.hull" below="0.8"/><Is value="purse.can_repair"/></Sequence>
+            <Sequence>
+              <Is value="purse.can_upgrade"/>
+              <Fallback>
+                <Check name="rich" value="purse.gold" above="200"/>
+                <Check name="passing" value="ports.0.distance_m" below="400"/>
+              </Fallback>
+            </Sequence>
+            <Is value="own.navigating"/>
+          </Fallback>
+          <SetBlackboard output_key="errand" value="ports.0.known"/>
+        </Sequence>
+        <SetBlackboard output_key="errand" value="0"/>
+      </Fallback>
+      <Fallback name="ready for the boss?">
+        <Sequence>
+          <Check name="time to spare" value="own.time_left" above="0.55"/>
+          <Check value="chart.share" below="0.9"/>
+          <Is value="own.has_ports"/>
+          <Inverter>
             <Sequence>
               <Is value="purse.owned.standard_reinforced_hull"/>
               <Is value="purse.owned.standard_smooth_cannons"/>
               <Is value="purse.owned.standard_steering_speed"/>
               <Is value="purse.owned.standard_aerodynamics"/>
             </Sequence>
-          </Fallback>
-          <SetBlackboard output_key="ready" value="true"/>
+          </Inverter>
+          <SetBlackboard output_key="ready" value="false"/>
         </Sequence>
-        <SetBlackboard output_key="ready" value="false"/>
+        <SetBlackboard output_key="ready" value="true"/>
       </Fallback>
-      <ReactiveFallback>
-        <ReactiveSequence name="run for port">
-          <Check value="own.hull" below="0.3"/>
-          <Is value="purse.can_repair"/>
-          <RouteTo point="port"/>
-        </ReactiveSequence>
-        <Sequence name="fight">
-          <PickTarget provoke="false"/>
-          <SubTree ID="Fight"/>
-        </Sequence>
-        <Sequence name="loot">
-          <SetBlackboard output_key="crate" value="crate"/>
-          <Timeout msec="60000"><RouteTo point="{crate}" within_m="10"/></Timeout>
-        </Sequence>
-        <ReactiveSequence name="trade">
-          <Fallback>
-            <Sequence><Check value="own.hull" below="0.7"/><Is value="purse.can_repair"/></Sequence>
-            <Sequence><Check value="ports.0.distance_m" below="500"/><Is value="purse.can_upgrade"/></Sequence>
-            <Sequence><Check value="purse.gold" above="220"/><Is value="purse.can_upgrade"/></Sequence>
-          </Fallback>
-          <RouteTo point="port"/>
-        </ReactiveSequence>
-        <ReactiveSequence name="attack the boss">
-          <Is value="{ready}"/>
-          <ReactiveFallback>
-            <Sequence><PickTarget/><SubTree ID="Fight"/></Sequence>
-            <RouteTo point="boss"/>
-          </ReactiveFallback>
-        </ReactiveSequence>
-        <ReactiveSequence name="close on a far foe">
-          <PickTarget provoke="false"/>
-          <RouteTo point="target"/>
-        </ReactiveSequence>
-        <ReactiveSequence name="make port when there is nothing to fight">
-          <Is value="own.navigating"/>
-          <RouteTo point="port"/>
-        </ReactiveSequence>
-        <RouteTo name="explore" point="frontier"/>
-      </ReactiveFallback>
-    </Service>
+    </Sequence>
   </BehaviorTree>
 
+  <!-- Buys one thing, in port or as the prize of a victory. -->
   <BehaviorTree ID="Shop">
     <Sequence>
       <Fallback><Is value="purse.in_port"/><Is value="purse.choosing"/></Fallback>
@@ -96,30 +136,12 @@
     </Fallback>
   </BehaviorTree>
 
-  <!-- Any seat: a voyage in the player's, a hunt in a duel, and otherwise a guard that goes home. -->
-  <BehaviorTree ID="Captain">
-    <IfThenElse>
-      <Is value="own.voyaging"/>
-      <SubTree ID="Voyage" boss_by="0.5"/>
-      <ReactiveFallback>
-        <SubTree ID="Fight"/>
-        <Sequence name="search">
-          <Is value="own.duelling"/>
-          <RouteTo point="frontier"/>
-        </Sequence>
-        <Sequence name="go home">
-          <RouteTo point="home" within_m="80"/>
-          <SubTree ID="Idle"/>
-        </Sequence>
-      </ReactiveFallback>
-    </IfThenElse>
-  </BehaviorTree>
-
   <!-- Sails to where a foe was last seen, then fails so that the search goes on. -->
   <BehaviorTree ID="Pursue">
     <ReactiveSequence>
-      <Check value="lost_foe.age_s" above="0" below="25"/>
-      <ForceFailure><RouteTo point="lost_foe" within_m="30"/></ForceFailure>
+      <Is value="lost_foe.known"/>
+      <Check value="lost_foe.age_s" below="30"/>
+      <ForceFailure><RouteTo point="lost_foe"/></ForceFailure>
     </ReactiveSequence>
   </BehaviorTree>
 </root>
