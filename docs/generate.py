@@ -1,0 +1,106 @@
+"""Rewrites the tables of the manual that come from the code's declarations: `python docs/generate.py`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from navalrogue.actions import BRANCHES
+from navalrogue.senses.features import FEATURES
+from navalrogue.settings import Section, Settings
+from navalrogue.upgrades import UPGRADES
+from navalrogue_envs import ACHIEVEMENTS, PRESETS, TERMS
+from navalrogue_envs.scenarios import SCENARIOS
+
+DOCS = Path(__file__).parent
+_GENERATED = re.compile(r"(<!-- table: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _cell(value: Any) -> str:
+    return (
+        str(value).lower() if isinstance(value, bool) else f"{value:g}" if isinstance(value, float) else str(value)
+    )
+
+
+def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    titles = list(header)
+    return "".join(f"| {' | '.join(map(_cell, row))} |\n" for row in (titles, ["---"] * len(titles), *rows))
+
+
+def _flatten(changes: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in changes.items():
+        yield from (
+            _flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else [(f"`{prefix}{key}`", value)]
+        )
+
+
+def settings(name: str) -> str:
+    """A section's settings. A section made of like sections has a column of defaults for each."""
+    section = getattr(Settings(), name) if name else Settings()
+    parts = {f"`{key}`": part for key, part in section if name and isinstance(part, Section)} or {
+        "Default": section
+    }
+    first = next(iter(parts.values()))
+    rows = [
+        (
+            f"`{key}`",
+            *(getattr(part, key) for part in parts.values()),
+            " to ".join(
+                _cell(getattr(it, end)) for it in field.metadata for end in ("ge", "le") if hasattr(it, end)
+            ),
+            field.description,
+        )
+        for key, field in type(first).model_fields.items()
+        if not isinstance(getattr(first, key), Section)
+    ]
+    return _table(("Setting", *parts, "Limits", "Meaning"), rows)
+
+
+def scenario(name: str) -> str:
+    return _table(("Setting", "Value"), _flatten(SCENARIOS[name].changes))
+
+
+def actions(_: str) -> str:
+    rows = [
+        (index, f"`{branch}`", ", ".join(f"{number} `{choice}`" for number, choice in enumerate(choices)))
+        for index, (branch, choices) in enumerate(BRANCHES.items())
+    ]
+    return _table(("Index", "Branch", "Choices"), rows)
+
+
+def features(_: str) -> str:
+    rows = [
+        (index, f"`{name}`", f"{figure.low:g} to 1", figure.scale, figure.meaning)
+        for index, (name, figure) in enumerate(FEATURES)
+    ]
+    return _table(("Index", "Feature", "Bounds", "Scale", "Meaning"), rows)
+
+
+def presets(_: str) -> str:
+    rows = [(f"`{term}`", *(weights.get(term, 0) for weights in PRESETS.values())) for term in TERMS]
+    return _table(("Term", *(f"`{name}`" for name in PRESETS)), rows)
+
+
+def achievements(_: str) -> str:
+    return _table(
+        ("Achievement", "Earned by"), [(f"`{name}`", row.description) for name, row in ACHIEVEMENTS.items()]
+    )
+
+
+def upgrades(_: str) -> str:
+    return _table(("Upgrade", "Name", "Effect"), [(row.title, f"`{row.key}`", row.effect) for row in UPGRADES])
+
+
+_TABLES: dict[str, Callable[[str], str]] = {
+    table.__name__: table for table in (settings, scenario, actions, features, presets, achievements, upgrades)
+}
+
+
+def refreshed(page: str) -> str:
+    """The page with a fresh table between each `<!-- table: KIND NAME -->` and its `<!-- end -->`."""
+    return _GENERATED.sub(lambda found: f"{found[1]}\n{_TABLES[found[2]](found[3])}\n{found[4]}", page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.rglob("*.md"):
+        path.write_text(refreshed(path.read_text("utf-8")), "utf-8", newline="\n")
