@@ -5,8 +5,9 @@ from scipy import ndimage
 
 
 def shore_squared(land):
-    """Squared cells to the nearest land, of which everything beyond the map is made, up to 121."""
-    distances = ndimage.distance_transform_edt(np.pad(~land, 1))[1:-1, 1:-1]
+    """Squared cells to the nearest land, up to 121."""
+    far_shore = np.pad(np.pad(land, 11), 1, constant_values=True)  # scipy needs some land to measure from
+    distances = ndimage.distance_transform_edt(~far_shore)[12:-12, 12:-12]
     return np.minimum(np.rint(distances**2), 121).astype(np.uint8)
 
 

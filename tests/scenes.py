@@ -13,7 +13,6 @@ import numpy as np
 
 from navalrogue.config import load_settings
 from navalrogue.kernels.records import named
-from navalrogue.rules.damage import hurt
 from navalrogue.state import MAX_EVENTS, NOBODY, PLAYER, TICKS_PER_S, Outcome
 from navalrogue_envs.observation import decode
 from navalrogue_envs.options import check_start
@@ -74,6 +73,7 @@ class Scene:
         ship = self.ships[index]
         ship.position_m = ship.home_m = position_m
         ship.heading, ship.sea_room_m, self.world.must_look = heading / abs(heading), 0.0, True
+        self.world.balls["free_ticks"] = 0
         for name, value in fields.items():
             ship[name] = value
         return ship
@@ -91,7 +91,8 @@ class Scene:
 
     def sink(self, index):
         """Take all of a ship's durability, so that it sinks on the next tick."""
-        hurt(self.world, self.ships[index], self.ships[index].durability, NOBODY)
+        self.ships[index].durability = 0
+        self.world.holed |= 1 << index
         return self
 
     def order(self, index, **orders):

@@ -40,7 +40,6 @@ def test_idling_in_port_is_truncated_on_time():
     assert (report(scene)["outcome"], scene.reward, scene.see()["own.time_left"]) == ("timeout", -1, 0)
 
 
-@pytest.mark.xfail
 def test_navigate_is_won_by_entering_a_ports_zone():
     env = make("Navigate", captain="admiral", config={"run": {"time_limit_s": 900}})
     env.reset(seed=0)

@@ -96,7 +96,7 @@ def returns(name, script, preset):
 
 
 @pytest.mark.parametrize("preset", [preset for preset in PRESETS if preset != "sparse"])
-@pytest.mark.parametrize("name", ["Duel", "Skirmish", "BossFleet", pytest.param("Voyage", marks=pytest.mark.xfail)])
+@pytest.mark.parametrize("name", ["Duel", "Skirmish", "BossFleet", "Voyage"])
 def test_no_loop_or_shirking_earns_as_much_as_honest_play(name, preset):
     honest_sum, honest_value = returns(name, "admiral", preset)
     for script in list(SCRIPTS)[: None if name == "Voyage" else 3]:
@@ -125,10 +125,18 @@ def test_the_best_blind_sequence_of_actions_stays_far_below_the_expert(name):
     assert replay(np.full(200, best), "validation").mean() < expert_rate / 2
 
 
+@pytest.mark.parametrize("tree", ["corsair", "admiral"])
+def test_a_mirror_match_is_even(tree):
+    envs = make_vec("Duel", 1000, captain=tree, opponent=tree, frame_skip=1200)
+    _, won, timed_out = first_episodes(envs, lambda _: np.zeros((1000, len(BRANCHES)), int))
+    assert (~timed_out).sum() > 500 and won[~timed_out].mean() == pytest.approx(0.5, abs=0.07)
+
+
 def test_observations_stay_in_bounds_and_no_feature_is_constant_or_mostly_clipped():
     keys = [upgrade.key for upgrade in UPGRADES]
     extreme = {"standard_upgrades": keys, "permanent_upgrades": keys, "wind": {"min_mps": 20, "max_mps": 20}}
-    samples = []
+    extreme["enemies"], samples = {"extra": 15, "spacing_m": 50, "patrol": True}, []
+    extreme["world"] = {"size_cells": 96}
     for name, config in (*((name, None) for name in ENVIRONMENTS), ("Voyage", extreme)):
         envs = make_vec(name, 16, captain="admiral", config=config, frame_skip=41)
         envs.reset(seed=0)

@@ -118,9 +118,10 @@ def test_crafters_score_by_hand():
 
 def test_every_achievement_can_be_earned_and_none_by_lying_at_anchor():
     config = {"ships": {"player": {"durability": 300}}, "run": {"start_gold": 600}}
-    envs = make_vec("Campaign", 4, captain="admiral", frame_skip=400, config=config)
+    envs = make_vec("Campaign", 6, captain="admiral", frame_skip=400, config=config)
+    envs.configure(config={"world": {"size_cells": 128}, "ports": {"zone_m": 200}}, worlds=[0, 1])
     envs.reset(seed=0)
-    infos = [envs.step([IDLE] * 4)[4] for _ in range(400)]
+    infos = [envs.step([IDLE] * 6)[4] for _ in range(400)]
     reports = [info["achievements"] for info in infos if "achievements" in info]
     assert [name for name in ACHIEVEMENTS if not any(report[name].any() for report in reports)] == []
     env = make("Duel", frame_skip=40)

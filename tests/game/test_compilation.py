@@ -30,7 +30,6 @@ def test_no_index_leaves_its_array():
     run_workout("NUMBA_BOUNDSCHECK")
 
 
-@pytest.mark.xfail
 def test_plain_python_plays_the_same_game(tmp_path):
     run_workout("NUMBA_DISABLE_JIT", tmp_path / "seen.npy")
     assert np.load(tmp_path / "seen.npy") == pytest.approx(workout.brief(), abs=1e-4)

@@ -4,6 +4,7 @@ import pytest
 
 from navalrogue.ai.leaves.classic import CHASE_MODE, FIGHT_MODE, IDLE_MODE, next_mode
 from navalrogue.state import EventKind, Outcome, Side
+from playing import make_vec
 from scenes import CENTRE, Scene
 
 FIGURES = {
@@ -36,6 +37,27 @@ def test_ports_and_the_boss_are_remembered_but_ships_and_crates_are_not():
     assert [scene.run(seconds=1).see()[f"{thing}.known"] for thing in things] == [1, 1, 1, 1]
     scene.place(0, 100 + 100j)
     assert [scene.run(seconds=1).see()[f"{thing}.known"] for thing in things] == [1, 1, 0, 0]
+
+
+def test_a_port_tells_roughly_where_the_boss_lies():
+    scene = Scene("Voyage", enemies=0, ports=[100 + 100j], config={"boss": {"rumour_m": 150.0}}).stop(0)
+    assert not scene.run(seconds=1).see()["boss.known"]
+    scene.place(0, 100 + 100j)
+    assert scene.run(seconds=1).see()["boss.known"] == 0.5 and not scene.player.tally.bosses_sighted
+    envs = make_vec("Voyage", 50, config={"boss": {"rumour_m": 150.0}})
+    envs.reset(seed=0)
+    flagships = envs.state()["ships"][:, 1 + envs.state()["rules"]["enemy_count"][0]]
+    assert 75 < abs(envs.state()["rumour_m"] - flagships["position_m"]).max() <= 150
+
+
+def test_a_hit_from_out_of_sight_shows_where_the_gunner_is():
+    scene = Scene(config=FIGURES | {"sailing": {"sight_m": 50.0}}).stop(0)
+    scene.place(1, CENTRE - 125j)
+    assert not scene.fire(1, Side.PORT, 0.5).run(seconds=1).see()["lost_foe.known"]
+    seen = scene.run(seconds=2).see()
+    assert (seen["ships.0.known"], seen["lost_foe.distance_m"], seen["lost_foe.port"]) == pytest.approx(
+        (0, 125, -1)
+    )
 
 
 def test_what_is_out_of_sight_leaves_no_trace_in_the_observation():

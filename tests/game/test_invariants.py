@@ -10,7 +10,8 @@ CROWDED = {
     "world": {"size_cells": 96},
     "ports": {"count": 4, "zone_m": 200, "repair_gold_per_point": 0},
     "enemies": {"per_port": 4, "spacing_m": 40, "patrol": True},
-    "ships": {"player": {"durability": 3000, "ball_damage": 20}},
+    "ships": {"player": {"durability": 3000, "ball_damage": 40}},
+    "loot": {"pickup_m": 120},
     "run": {"start_gold": 200},
 }
 GALE = CROWDED | {
@@ -66,3 +67,14 @@ def test_hulls_stay_clear_and_gold_and_damage_are_accounted_for(config, opponent
         assert abs(abs(ships["heading"]) - 1).max() < 1e-9
     assert least_m == pytest.approx([radius_m] * 2, abs=1e-5), "hulls touch land and each other, and no more"
     assert spent.any() and (collected.any() or config is GALE)
+
+
+@pytest.mark.parametrize("config", [CROWDED, GALE])
+def test_skipping_the_tests_of_a_ball_in_free_flight_changes_nothing(config):
+    lazy, thorough = (make_vec("Voyage", 8, config=config, captain="corsair", frame_skip=1) for _ in range(2))
+    lazy.reset(seed=0), thorough.reset(seed=0)
+    for actions in random_actions(1200, 8):
+        thorough.simulation.batch.worlds["balls"]["free_ticks"] = 0
+        assert (lazy.step(actions)[0] == thorough.step(actions)[0]).all()
+    assert (lazy.state()["events"] == thorough.state()["events"]).all()
+    assert lazy.state()["ships"]["tally"]["balls_hit"].sum() > 50

@@ -55,7 +55,7 @@ def test_trading_needs_the_ship_inside_the_zone(distance_m, bought):
 
 
 @pytest.mark.parametrize(
-    ("gold_per_point", "damage", "price"), [(1.0, 36, 36), (2.0, 36, 72), (0.5, 5, 3), (0.0, 9, 0)]
+    ("gold_per_point", "damage", "price"), [(1.0, 36, 36), (2.0, 36, 72), (0.5, 5, 3), (1.1, 10, 11), (0.0, 9, 0)]
 )
 def test_repair_restores_everything_for_a_price_in_proportion_and_can_be_repeated(gold_per_point, damage, price):
     scene = in_port(200, gold_per_point)

@@ -9,9 +9,11 @@ from scipy import ndimage
 from scipy.sparse import csgraph, lil_array
 
 from navalrogue import NavalRogueError
+from navalrogue.senses.features import PROBES
 from navalrogue.settings import Terrain
 from navalrogue.world import terrain
 from navalrogue.world.routes import AT_GOAL, DIAGONAL, STRAIGHT, UNREACHED
+from navalrogue_envs import decode
 from playing import make, make_vec
 from references import open_lanes, shore_squared
 from scenes import CENTRE, Scene
@@ -78,6 +80,34 @@ def test_shore_distances_and_lanes_equal_the_references(size, channel):
         land = cells["cubes"] >= 37
         assert (cells["shore_squared"] == shore_squared(land)).all()
         assert (lanes == np.pad(open_lanes(land, channel), 1).ravel()).all()
+
+
+def test_the_probes_sound_the_distance_to_land_or_the_edge_on_a_map_smaller_than_its_arrays():
+    envs = make_vec("Skirmish", 40, config={"world": {"size_cells": 90, "cell_m": 10.0}})
+    envs.configure(config={"world": {"size_cells": 120}}, worlds=0)
+    seen, players = decode(envs.reset(seed=0)[0][1:]), envs.state()["ships"][1:, 0]
+    lands = envs.simulation.batch.cells["shore_squared"][1:, :90, :90] == 0
+    shores = np.sqrt([shore_squared(np.pad(land, 1, constant_values=True))[1:-1, 1:-1] * 1.0 for land in lands])
+    for metres, degrees in PROBES:
+        places = (players["position_m"] + players["heading"] * metres * np.exp(1j * np.radians(degrees))) / 10
+        rows, columns = np.clip([places.imag, places.real], 0, 89).astype(int)
+        soundings_m = seen[f"land.probe_m.{metres}_{degrees % 360}"]
+        assert soundings_m == pytest.approx(10 * shores[range(39), rows, columns], abs=1e-3)
+
+
+def test_land_blocks_sight_as_dense_sampling_says_but_for_grazed_corners():
+    crowd = {"enemies": {"extra": 31, "spacing_m": 0}, "world": {"water_height_cubes": 35}}
+    envs = make_vec("Skirmish", 60, config=crowd)
+    envs.reset(seed=0)
+    ships, cell_m, shares = envs.state()["ships"], envs.settings.world.cell_m, np.linspace(0, 1, 1000)
+    offsets_m = ships["position_m"][:, 1:] - ships["position_m"][:, :1]
+    places = (ships["position_m"][:, :1, None] + offsets_m[..., None] * shares) / cell_m
+    land = envs.simulation.batch.cells["shore_squared"] == 0
+    crossed = land[np.arange(60)[:, None, None], places.imag.astype(int), places.real.astype(int)]
+    crossed_m, in_range = crossed.mean(axis=2) * abs(offsets_m), abs(offsets_m) <= envs.settings.sailing.sight_m
+    seen = (ships["lookout"]["ships"][:, :1] >> np.arange(1, 32) & 1).astype(bool)
+    clear, blocked = in_range & (crossed_m == 0), in_range & (crossed_m > 2 * cell_m)
+    assert seen[clear].mean() > 0.99 and not seen[blocked | ~in_range].any() and blocked.sum() > 100
 
 
 def test_route_fields_equal_dijkstras():
