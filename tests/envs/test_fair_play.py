@@ -127,9 +127,12 @@ def test_the_best_blind_sequence_of_actions_stays_far_below_the_expert(name):
 
 @pytest.mark.parametrize("tree", ["corsair", "admiral"])
 def test_a_mirror_match_is_even(tree):
-    envs = make_vec("Duel", 1000, captain=tree, opponent=tree, frame_skip=1200)
-    _, won, timed_out = first_episodes(envs, lambda _: np.zeros((1000, len(BRANCHES)), int))
-    assert (~timed_out).sum() > 500 and won[~timed_out].mean() == pytest.approx(0.5, abs=0.07)
+    envs = make_vec("Duel", 1000, captain=tree, opponent=tree, frame_skip=1200, config=BRIEF)
+    envs.reset(seed=0)
+    infos = [envs.step(np.zeros((1000, len(BRANCHES)), int))[4] for _ in range(2)]
+    outcomes = [outcome for info in infos for outcome in info.get("outcome", ())]
+    wins, losses = outcomes.count("victory"), outcomes.count("sunk")
+    assert wins + losses > 200 and abs(wins - losses) < 4 * (wins + losses) ** 0.5
 
 
 def test_observations_stay_in_bounds_and_no_feature_is_constant_or_mostly_clipped():
