@@ -1,10 +1,11 @@
 """Draws a tree as text or SVG. Both give each node a row, so a tree of any size reads at one scale."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from navalrogue.ai.compiler import NodeInfo, Tree
+from navalrogue.ai.table import Kind
 
 _LABEL_CHARACTERS = 60
 _PORT_CHARACTERS = 70  # on one line of a picture
@@ -29,26 +30,40 @@ def _plain(text: str) -> str:
 
 
 def _title(node: NodeInfo) -> str:
-    label = _plain(node.label)
+    label = _plain(node.label[: _LABEL_CHARACTERS + 1])
     label = label if len(label) <= _LABEL_CHARACTERS else f"{label[: _LABEL_CHARACTERS - 3]}..."
     return f'{node.type.name} "{label}"' if label else node.type.name
 
 
-def _ports(node: NodeInfo) -> str:
-    return _plain(" ".join(f"{name}={text}" for name, text in node.ports.items()))
+def _rows(tree: Tree, statuses: Sequence[str] | None) -> Iterator[tuple[int, NodeInfo, str, str]]:
+    """Each node's index, its ports in words, and its status or "".
+
+    A subtree is folded to one row if it was not ticked or, without statuses, if it has been drawn already.
+    """
+    index, drawn = 0, set()
+    while index < len(tree.nodes):
+        node, status = tree.nodes[index], "" if statuses is None else statuses[index]
+        words, following = [f"{name}={text}" for name, text in node.ports.items()], index + 1
+        if node.type.kind == Kind.SUBTREE:
+            body = tree.nodes[following].path, tree.nodes[following].line, node.label
+            if status == "inactive" or (not status and body in drawn):
+                words.append("(folded)" if status else "(as above)")
+                following = int(tree.table["end"][index])
+            drawn.add(body)
+        yield index, node, _plain(" ".join(words)), status
+        index = following
 
 
 def as_text(tree: Tree, statuses: Sequence[str] | None = None) -> str:
     """`statuses` has one for each node, as an environment's `node_statuses` gives them."""
     parents, ends = tree.table["parent"].tolist(), tree.table["end"].tolist()
     stems, lines = [""] * len(tree.nodes), []
-    for index, node in enumerate(tree.nodes):
+    for index, node, ports, status in _rows(tree, statuses):
         branch = ""
         if index:
             stem, is_last = stems[parents[index]], ends[index] == ends[parents[index]]
             branch, stems[index] = (f"{stem}`- ", f"{stem}   ") if is_last else (f"{stem}|- ", f"{stem}|  ")
-        status = "" if statuses is None else f"{statuses[index]:<10}"
-        lines.append(f"{status}{branch}{_title(node)} {_ports(node)}".rstrip())
+        lines.append(f"{status and status.ljust(10)}{branch}{_title(node)} {ports}".rstrip())
     return "\n".join(lines)
 
 
@@ -57,13 +72,15 @@ def _add(parent: ElementTree.Element, tag: str, text: str | None = None, **attri
     ElementTree.SubElement(parent, tag, {name: str(value) for name, value in rounded.items()}).text = text
 
 
-def _draw_node(svg: ElementTree.Element, node: NodeInfo, status: str, x: float, y: int) -> tuple[float, int]:
+def _draw_node(
+    svg: ElementTree.Element, node: NodeInfo, ports: str, status: str, x: float, y: int
+) -> tuple[float, int]:
     """A box with its left edge's middle at the point, then the ports. Returns the right edge and the next row."""
     title = _title(node) + (f" [{status}]" if status not in ("", "inactive") else "")
     width = len(title) * _CHARACTER_PX + 14
     _add(svg, "rect", x=x, y=y - 10, width=width, height=20, rx=5, fill=_FILLS[status or node.type.category])
     _add(svg, "text", title, x=x + 7, y=y + 4, fill=_FAINT_INK if status == "inactive" else _INK)
-    lines = textwrap.wrap(_ports(node), _PORT_CHARACTERS, break_on_hyphens=False) or [""]
+    lines = textwrap.wrap(ports, _PORT_CHARACTERS, break_on_hyphens=False) or [""]
     for number, line in enumerate(filter(None, lines)):
         _add(svg, "text", line, x=x + width + 8, y=y + 4 + number * _LINE_PX, fill=_FAINT_INK)
     return x + width + 8 + max(map(len, lines)) * _CHARACTER_PX, y + _ROW_PX + (len(lines) - 1) * _LINE_PX
@@ -74,14 +91,14 @@ def as_svg(tree: Tree, statuses: Sequence[str] | None = None) -> str:
     svg = ElementTree.Element("svg", {"font-family": "DejaVu Sans Mono, Menlo, Consolas, monospace"})
     _add(svg, "title", _plain(tree.name))
     _add(svg, "rect", width="100%", height="100%", fill="white")
-    rows, right, y = [], 0.0, _MARGIN_PX + 10
-    for index, node in enumerate(tree.nodes):
+    rows, right, y = {}, 0.0, _MARGIN_PX + 10
+    for index, node, ports, status in _rows(tree, statuses):
         x = _MARGIN_PX + node.depth * _INDENT_PX
-        rows.append(y)
+        rows[index] = y
         if index:
             elbow = f"M{x - _INDENT_PX + 10} {rows[tree.table['parent'][index]] + 10}V{y}H{x}"
             _add(svg, "path", d=elbow, fill="none", stroke=_BRANCH)
-        edge, y = _draw_node(svg, node, "" if statuses is None else statuses[index], x, y)
+        edge, y = _draw_node(svg, node, ports, status, x, y)
         right = max(right, edge)
     width, height = round(right) + _MARGIN_PX, y
     svg.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}", "font-size": "13"}

@@ -132,7 +132,11 @@ def load_plugin(plugin: str) -> None:
     """Import a module, or run a .py file, so that it registers its leaves."""
     path = Path(plugin)
     if path.suffix.lower() != ".py":
-        if not all(map(str.isidentifier, plugin.split("."))) or not importlib.util.find_spec(plugin.split(".")[0]):
+        try:
+            spec = importlib.util.find_spec(plugin)
+        except (ImportError, ValueError):
+            spec = None
+        if spec is None:
             raise NavalRogueError(f"the plugin {plugin!r} is neither an installed module nor a .py file")
         importlib.import_module(plugin)
         return

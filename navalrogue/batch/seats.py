@@ -11,17 +11,17 @@ from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, Key
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.loop import Waters, chart_of
 from navalrogue.kernels.jit import entry
-from navalrogue.kernels.records import Array, as_floats
+from navalrogue.kernels.records import Records, as_floats
 from navalrogue.senses.features import FEATURE_COUNT
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
-from navalrogue.state import NOBODY, PLAYER, World
+from navalrogue.state import NOBODY, PLAYER
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 
 @entry
-def write_player_masks(worlds: Array[World], masks: NDArray[np.bool_]) -> None:
+def write_player_masks(worlds: Records, masks: NDArray[np.bool_]) -> None:
     for index in range(len(worlds)):
         write_mask(worlds[index], worlds[index].ships[PLAYER], masks[index])
 
