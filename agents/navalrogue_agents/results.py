@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from navalrogue.state import Outcome
 from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
-from navalrogue_envs.reports import REWARD, RUNS_WON, STATISTICS, STEPS, batched_report, reports
+from navalrogue_envs.reports import COLUMNS, REWARD, RUNS_WON, STATISTICS, STEPS, reports
 
 _Z_95 = 1.959963984540054
 _RATES = {"win": Outcome.VICTORY, "loss": Outcome.SUNK, "draw": Outcome.DRAW, "timeout": Outcome.TIMEOUT}
@@ -62,15 +62,17 @@ class Evaluation:
             happened = self.outcomes == outcome.value
             summary[f"{name}_rate"] = float(happened.mean())
             summary[f"{name}_rate_ci"] = list(rate_interval(happened, self.fixtures.levels))
-        report = batched_report(self.summaries, self.outcomes, np.ones(count, np.bool_))
-        achievements = {name: float(report["achievements"][name].mean()) for name in ACHIEVEMENTS}
+        figures = dict(zip(COLUMNS, self.summaries.T, strict=True))  # a statistic displaces a term of its name
+        achievements = {
+            name: float(np.mean(figures[row.statistic] >= row.least)) for name, row in ACHIEVEMENTS.items()
+        }
         return summary | {
             "mean_steps": means[STEPS],
             "mean_reward": means[REWARD],
             "mean_runs_won": means[RUNS_WON],
             "score": crafter_score(achievements.values()),
             "achievements": achievements,
-            "statistics": {name: float(report["statistics"][name].mean()) for name in STATISTICS},
+            "statistics": {name: float(figures[name].mean()) for name in STATISTICS},
         }
 
     @functools.cached_property

@@ -15,7 +15,7 @@ from navalrogue_cli.relief import LAND, SEA, paint_relief
 Colour = tuple[int, ...]
 
 _OVERSAMPLING = 2  # pillow does not smooth the edges of shapes
-_MAP_PX, _BORDER_PX, _MARGIN_PX = 960, 24, 250
+MAP_PX, BORDER_PX, _MARGIN_PX = 960, 24, 250
 _PAPER, _INK, _GOLD = (246, 240, 224), (38, 50, 62), (255, 200, 64)
 _SHIPS = {  # label, colour, and half the symbol's length
     Role.PLAYER: ("Player", (255, 255, 255), 15),
@@ -112,17 +112,17 @@ def draw_chart(batch: Batch, index: int, title: str) -> Image.Image:
     terrain, rules = world.rules.terrain, world.rules
     cubes = batch.cells["cubes"][index, : terrain.size_cells, : terrain.size_cells]
     heights_m = np.flipud(cubes + 0.5 - terrain.water_height_cubes) * terrain.layer_m
-    width_m, corner = terrain.size_cells * terrain.cell_m, _BORDER_PX * (1 + 1j)
-    px_per_m, size = _MAP_PX / width_m, (_MAP_PX + _MARGIN_PX + 2 * _BORDER_PX, _MAP_PX + 2 * _BORDER_PX)
+    width_m, corner = terrain.size_cells * terrain.cell_m, BORDER_PX * (1 + 1j)
+    px_per_m, size = MAP_PX / width_m, (MAP_PX + _MARGIN_PX + 2 * BORDER_PX, MAP_PX + 2 * BORDER_PX)
 
     def place(point_m: complex) -> complex:
-        return complex(corner + _MAP_PX * 1j + point_m.conjugate() * px_per_m)
+        return complex(corner + MAP_PX * 1j + point_m.conjugate() * px_per_m)
 
     image = Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), _PAPER)
-    inset = _BORDER_PX * _OVERSAMPLING
-    image.paste(paint_relief(heights_m, terrain.cell_m, _MAP_PX * _OVERSAMPLING), (inset, inset))
+    inset = BORDER_PX * _OVERSAMPLING
+    image.paste(paint_relief(heights_m, terrain.cell_m, MAP_PX * _OVERSAMPLING), (inset, inset))
     pen = _Pen(image)
-    pen.box(corner, _MAP_PX * (1 + 1j), None, _INK)
+    pen.box(corner, MAP_PX * (1 + 1j), None, _INK)
     for port in world.ports[: rules.ports.count]:
         pen.port(place(port.position_m), place(port.berth_m), rules.ports.zone_m * px_per_m)
     ships = world.ships[: rules.ship_count]
@@ -130,11 +130,11 @@ def draw_chart(batch: Batch, index: int, title: str) -> Image.Image:
     roles = [Role(ship.role if ship.team == PLAYER else max(ship.role, Role.ENEMY)) for ship in ships]
     for ship, role in zip(ships, roles, strict=True):
         pen.ship(place(ship.position_m), ship.heading, role)
-    margin = corner + _MAP_PX + 26
+    margin = corner + MAP_PX + 26
     pen.text(margin + 14j, title, min(22, 440 // len(title)))
     pen.text(margin + 42j, f"{width_m:,.0f} m across, {np.mean(heights_m > 0):.0%} land", 14)
     below = _draw_legend(pen, margin + 96j, roles, rules.ports.count > 0)
     _draw_shading_key(pen, below + 6j, heights_m)
-    _draw_wind(pen, margin + 100 + (_MAP_PX - 220) * 1j, world.wind_mps)
-    _draw_scale(pen, margin + (_MAP_PX - 8) * 1j, px_per_m)
+    _draw_wind(pen, margin + 100 + (MAP_PX - 220) * 1j, world.wind_mps)
+    _draw_scale(pen, margin + (MAP_PX - 8) * 1j, px_per_m)
     return image.reduce(_OVERSAMPLING)

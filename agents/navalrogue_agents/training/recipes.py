@@ -20,7 +20,7 @@ class Recipe(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     steps: int = Field(default=3_000_000, ge=1, description="Steps to train for, when no budget is given")
-    num_envs: int = Field(default=512, ge=2, le=16_384, description="Worlds played at once")
+    num_envs: int = Field(default=256, ge=2, le=16_384, description="Worlds played at once")
     n_steps: int = Field(default=32, ge=1, le=4096, description="Steps of each world between updates")
     minibatches: int = Field(default=8, ge=1, le=4096, description="Gradient steps in an epoch")
     n_epochs: int = Field(default=2, ge=1, le=100, description="Passes over each rollout")

@@ -23,7 +23,7 @@ from navalrogue_envs.policies import POLICY_FILE, Description, Policy
 from navalrogue_envs.policies.storage import read_arrays, write_arrays
 from navalrogue_envs.sb3 import NavalRogueVecEnv
 
-CHECKPOINT_SHARE = 0.1  # of the budget
+CHECKPOINT_COUNT = 10  # in a budget, at the fewest
 CHECKPOINT_S = 300.0  # at the longest
 RECENT_EPISODES = 500
 
@@ -159,7 +159,7 @@ class Trainer:
         if budget.share_spent == 1:
             return False
         if (
-            budget.share_spent // CHECKPOINT_SHARE > self._saved_at.share_spent // CHECKPOINT_SHARE
+            int(budget.share_spent * CHECKPOINT_COUNT) > int(self._saved_at.share_spent * CHECKPOINT_COUNT)
             or budget.seconds_spent - self._saved_at.seconds_spent > CHECKPOINT_S
         ):
             self.save()
