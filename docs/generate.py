@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import EnumType
 from pathlib import Path
 from typing import Any
 
 from navalrogue.actions import BRANCHES
+from navalrogue.ai import compiler, reader
+from navalrogue.ai.catalogue import NODE_TYPES, PortType
+from navalrogue.ai.palette import default_text
+from navalrogue.ai.table import Key, Kind
 from navalrogue.senses.features import FEATURES
 from navalrogue.settings import Section, Settings
+from navalrogue.state import BOARD_KEYS
 from navalrogue.upgrades import UPGRADES
 from navalrogue_envs import ACHIEVEMENTS, PRESETS, TERMS
 from navalrogue_envs.scenarios import SCENARIOS
@@ -91,9 +97,45 @@ def upgrades(_: str) -> str:
     return _table(("Upgrade", "Name", "Effect"), [(row.title, f"`{row.key}`", row.effect) for row in UPGRADES])
 
 
-_TABLES: dict[str, Callable[[str], str]] = {
-    table.__name__: table for table in (settings, scenario, actions, features, presets, achievements, upgrades)
-}
+def _port(port: PortType) -> str:
+    name, default = f"{{{port.name}}}" if port.kind is Key else port.name, default_text(port)
+    choices = ", ".join(port.kind.__members__).lower() if isinstance(port.kind, EnumType) else ""
+    note = (
+        "repair, or such as standard_aerodynamics"
+        if port.name == "item"
+        else "a point"
+        if port.kind is complex
+        else choices
+    )
+    return f"`{name}{'' if default is None else f'={default}'}`" + (f" ({note})" if note else "")
+
+
+def nodes(category: str) -> str:
+    rows = [
+        (f"`{node.name}`", ", ".join(map(_port, node.ports)), node.description)
+        for node in NODE_TYPES.values()
+        if node.category == category and node.kind != Kind.PYTHON
+    ]
+    return _table(("Node", "Ports", "Behaviour"), rows)
+
+
+def tree_limits(_: str) -> str:
+    limits = {
+        "Nodes, with subtrees in place": compiler.MAX_NODES,
+        "Depth, with subtrees in place": reader.MAX_DEPTH,
+        "Blackboard keys, those of subtrees included": BOARD_KEYS,
+        "Files": reader.MAX_FILES,
+        "Bytes in all the files": reader.MAX_BYTES,
+        "Trees and includes in all the files": reader.MAX_SECTIONS,
+        "Elements in a file": reader.MAX_ELEMENTS,
+        "Attributes of an element": reader.MAX_ATTRIBUTES,
+        "Characters in a name or a port's value": reader.MAX_WORD,
+    }
+    return _table(("Of", "At most"), [(name, f"{limit:,}") for name, limit in limits.items()])
+
+
+_KINDS = (settings, scenario, actions, features, presets, achievements, upgrades, nodes, tree_limits)
+_TABLES: dict[str, Callable[[str], str]] = {table.__name__: table for table in _KINDS}
 
 
 def refreshed(page: str) -> str:
