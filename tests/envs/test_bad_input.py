@@ -1,5 +1,7 @@
 """Bad input raises an error that names it before anything changes, and good input in any form is read alike."""
 
+import pickle
+
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
@@ -184,5 +186,6 @@ def test_no_input_causes_a_second_compile():
     for form in FORMS:
         envs.step(form(envs.expert_action()))
     envs.restore(envs.snapshot())
-    envs.step(random_actions(3))
+    for protocol in (4, 5):
+        pickle.loads(pickle.dumps(envs, protocol)).step(random_actions(3))
     assert (len(advance.signatures), len(begin.signatures)) == (1, 1)

@@ -53,6 +53,7 @@ SCRIPTS = {
         BRIEF | {"ports": {"zone_m": 400, "repair_gold_per_point": 0}},
     ),
 }
+EVIDENCE = {"docking": "port_s", "damage and repair": "repairs"}
 
 
 def first_episodes(envs, policy):
@@ -80,6 +81,9 @@ def episodes(name, script):
     captain = None if script in SCRIPTS else script
     envs = make_vec(name, WORLDS, config=config, captain=captain, reward=record, shaping_gamma=GAMMA)
     lengths, _, truncated = first_episodes(envs, policy)
+    if script in EVIDENCE:
+        assert envs.state()["ships"]["tally"][EVIDENCE[script]][:, 0].any(), f"the script does no {script}"
+    assert script != "early sinking" or truncated.mean() < 0.5
     terms = np.array(log)
     return [(terms[:length, :, world], truncated[world]) for world, length in enumerate(lengths)]
 
