@@ -1,11 +1,9 @@
 """Sets the project up in .venv and uses it. It needs only the standard library.
 
-python3 make.py demo [SECONDS]   train PPO on Duel, then compare it with corsair and random
-python3 make.py test [ARGS]      run the tests; ARGS go to pytest
-python3 make.py play [ARGS]      play the game; ARGS go to `navalrogue play`
+python3 make.py demo [ARGS]   train PPO on Duel, and compare it with corsair and random; ARGS go to training
+python3 make.py test [ARGS]   run the tests; ARGS go to pytest
+python3 make.py play [ARGS]   play the game; ARGS go to `navalrogue play`
 """
-
-from __future__ import annotations
 
 import hashlib
 import itertools
@@ -27,7 +25,7 @@ DEMO_SECONDS = "60"
 WARM_UP = "from navalrogue_agents import evaluate; evaluate('random', episodes=1)"
 
 
-def python(*arguments: str, cwd: Path | None = ROOT) -> None:
+def python(*arguments: str, cwd: Path = ROOT) -> None:
     """Run the virtual environment's Python, and stop if it fails. Ctrl-C is left to it, so that it can save."""
     handler = signal.signal(signal.SIGINT, lambda *_: None)
     status = subprocess.call([str(PYTHON), *arguments], cwd=cwd)
@@ -49,10 +47,10 @@ def install(extra: str, *pins: str) -> None:
     stamp.write_text(digest)
 
 
-def demo(seconds: str = DEMO_SECONDS, *options: str) -> None:
+def demo(*options: str) -> None:
     install("train", TORCH)
     run = next(f"runs/demo-{n}" for n in itertools.count(1) if not (ROOT / f"runs/demo-{n}").exists())
-    python("-m", "navalrogue_cli", "train", "Duel", "--seconds", seconds, "--out", run, *options)
+    python("-m", "navalrogue_cli", "train", "Duel", "--seconds", DEMO_SECONDS, "--out", run, *options)
     python("-m", "navalrogue_cli", "evaluate", run, "corsair", "random", "--episodes", "2000")
 
 
@@ -65,19 +63,19 @@ def test(*arguments: str) -> None:
 
 def play(*arguments: str) -> None:
     install("play")
-    python("-m", "navalrogue_cli", "play", *arguments, cwd=None)
+    python("-m", "navalrogue_cli", "play", *arguments, cwd=Path.cwd())
 
 
-def main(arguments: list[str]) -> None:
+def main(*arguments: str) -> None:
     if sys.version_info < OLDEST_PYTHON:
         found = ".".join(map(str, sys.version_info[:3]))
         sys.exit(f"navalrogue needs Python 3.11 or newer, and {sys.executable} is {found}.")
     targets = {"demo": demo, "test": test, "play": play}
     if not arguments or arguments[0] not in targets:
         print(__doc__)
-        sys.exit(0 if arguments in (["-h"], ["--help"]) else 2)
+        sys.exit(0 if arguments in (("-h",), ("--help",)) else 2)
     targets[arguments[0]](*arguments[1:])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])

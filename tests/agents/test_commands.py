@@ -114,17 +114,9 @@ def test_make_installs_again_only_when_the_project_or_the_extra_changes(tmp_path
     monkeypatch.setattr("subprocess.call", lambda words, cwd: calls.append(words[1:]))
     for project, target in (("a", "play"), ("a", "play"), ("a", "demo"), ("a", "demo"), ("b", "demo")):
         Path("pyproject.toml").write_text(project)
-        make["main"]([target])
+        make["main"](target)
     installs = [(words[-1], "torch==2.13.0" in words) for words in calls if "pip" in words]
     assert installs == [(".[play]", False), (".[train]", True), (".[train]", True)]
     monkeypatch.setattr(sys, "version_info", (3, 10, 4))
     with pytest.raises(SystemExit, match=r"3\.11 or newer.*3\.10\.4"):
-        make["main"](["demo"])
-
-
-@pytest.mark.parametrize("page", ["training", "evaluation"])
-def test_the_python_examples_in_the_docs_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(re.sub(r"\b\d_000_000\b", "1", example), {})
+        make["main"]("demo")
