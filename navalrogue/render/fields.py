@@ -4,7 +4,7 @@ _FIELDS = {
     "": "tick outcome level afloat awake floating ball_count event_count wind_mps",
     "rules.": "ship_count",
     "rules.terrain.": "size_cells cell_m layer_m water_height_cubes",
-    "rules.sailing.": "hull_length_m hull_beam_m hull_height_m",
+    "rules.sailing.": "hull_length_m hull_beam_m sight_m",
     "rules.guns.": "balls muzzle_mps muzzle_height_m gravity_mps2 min_range_m max_range_m charge_s range_spread",
     "rules.ports.": "count zone_m",
     "ports.": "position_m facing berth_m",

@@ -1,60 +1,118 @@
-"""Draws a world from a camera."""
+"""Owns the buffers of a picture, and runs the passes that draw it."""
+
+import cmath
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.kernels.records import Records
-from navalrogue.render.camera import Camera, ship_pose
-from navalrogue.state import PLAYER
+from navalrogue.batch.threads import MAX_THREADS, run_shares
+from navalrogue.errors import NavalRogueError, whole_number
+from navalrogue.kernels.records import Records, dtype_of, named, zeros
+from navalrogue.render.camera import Camera
+from navalrogue.render.canvas import NEAR_M, Colours, make_canvas
+from navalrogue.render.clouds import cloud_panorama
+from navalrogue.render.finish import finish
+from navalrogue.render.ground import paint_chart
+from navalrogue.render.models import all_models
+from navalrogue.render.scenery import Scenery
+from navalrogue.render.sky import MAX_WIDTH
+from navalrogue.render.solids import paint_solids
+from navalrogue.render.stage import Stage
+from navalrogue.render.staging import bake, set_stage
+from navalrogue.settings import MAX_SHIPS
+from navalrogue.state import NOBODY, PLAYER, Cell, World
 
-Pixels = NDArray[np.uint32]
+_STRIPS_PER_THREAD = 4  # dealt in turn, so that threads share the busy parts of the picture
 
 
-def to_rgb(pixels: Pixels) -> NDArray[np.uint8]:
+def to_rgb(pixels: Colours) -> NDArray[np.uint8]:
     """A new array of rows, columns and three channels."""
-    return np.stack([(pixels >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=-1)
+    rgb = np.empty((*pixels.shape, 3), np.uint8)
+    for channel, shift in enumerate((16, 8, 0)):
+        rgb[..., channel] = pixels >> shift
+    return rgb
 
 
-def chart_picture(world: Records, cells: Records) -> Pixels:
-    """The chart from above, north up, one pixel to a cell."""
+def _size_cells(world: Records, cells: Records) -> int:
+    """Kernels do not check bounds, so this checks that they can read the chart."""
+    if world.shape != (1,) or world.dtype != dtype_of(World):
+        raise NavalRogueError("world must be an array of one World record")
     size = int(world["rules"]["terrain"]["size_cells"][0])
-    shore = cells["shore_squared"][size - 1 :: -1, :size]
-    return np.select([shore == 0, shore < 5], [0xFF6FAE48, 0xFF2FC0B8], 0xFF14609E).astype(np.uint32)
+    if cells.ndim != 2 or cells.dtype != dtype_of(Cell) or not 0 < size <= min(cells.shape):
+        raise NavalRogueError(f"a world of {size} cells cannot be drawn from cells of shape {cells.shape}")
+    return size
+
+
+def chart_picture(world: Records, cells: Records) -> Colours:
+    """The chart from above, north up, one pixel to a cell."""
+    pixels = np.empty((_size_cells(world, cells),) * 2, np.uint32)
+    paint_chart(world, cells, pixels)
+    return pixels
+
+
+def _checked(camera: Camera) -> Camera:
+    position_m, height_m, facing, horizon, zoom, subject_m = camera
+    if not all(abs(part) < 1e6 for part in camera) or min(height_m, zoom, abs(facing), subject_m.real) <= 0:
+        raise NavalRogueError(
+            f"a camera needs finite figures, a direction, and a height, zoom and subject above 0: {camera}"
+        )
+    facing = cmath.rect(1.0, cmath.phase(facing))
+    return Camera(complex(position_m), float(height_m), facing, float(horizon), float(zoom), complex(subject_m))
 
 
 class Renderer:
+    """Draws any world at one size. It keeps the scenery of the last level that it drew."""
+
     def __init__(self, width: int, height: int, threads: int = 1) -> None:
-        self.width, self.height, self.threads = width, height, threads
-        self._camera = Camera(0j, 1.0, 1 + 0j)
+        self.threads = whole_number("threads", threads, 1, MAX_THREADS)
+        self._stage, self._scenery = zeros(Stage, 1), zeros(Scenery, 1)
+        self._lens = named(self._stage)[0].lens
+        self._level: tuple[Any, ...] = ()
+        self.resize(width, height)
 
     def resize(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
+        self.width, self.height = (
+            whole_number("width", width, 1, MAX_WIDTH),
+            whole_number("height", height, 1, MAX_WIDTH),
+        )
+        self._canvas = make_canvas(self._lens, self.width, self.height)
+
+    def _notice_level(self, world: Records, cells: Records) -> None:
+        size, terrain = _size_cells(world, cells), world["rules"]["terrain"][0]
+        soundings = cells["cubes"][: size : size // 48 + 1, : size : size // 48 + 1]
+        ports_m = world["ports"]["position_m"][0, : world["rules"]["ports"]["count"][0]]
+        level = world["level"][0], terrain.item(), ports_m.tobytes(), soundings.tobytes()
+        if level != self._level:
+            self._level = level
+            self._scenery["tiles"]["progress"] = self._stage["tracks"]["known"] = 0
 
     def draw(
         self, world: Records, cells: Records, camera: Camera, offset_s: float = 0.0, followed: int = PLAYER
-    ) -> Pixels:
-        self._camera = camera
-        pixels = np.full((self.height, self.width), 0xFF8CC0EE, np.uint32)
-        focal, first = camera.zoom * self.height, int(camera.horizon * self.height) + 1
-        depth_m = camera.height_m * focal / np.arange(1, self.height - first + 1)[:, None]
-        ray = camera.facing * (1 - 1j * (np.arange(0, self.width, 8) - self.width / 2) / focal)
-        place = (camera.position_m + depth_m * ray) / world["rules"]["terrain"]["cell_m"][0]
-        chart = chart_picture(world, cells)[::-1]
-        rows, columns = (np.clip(part, 0, len(chart) - 1).astype(int) for part in (place.imag, place.real))
-        pixels[first:] = chart[rows, columns].repeat(8, axis=1)[:, : self.width]
-        for ship in range(world["rules"]["ship_count"][0]):
-            if world["afloat"][0] >> ship & 1 and (spot := self.project(ship_pose(world, ship, offset_s)[0], 0)):
-                x, y, size = int(spot[0]), int(spot[1]), int(5 * focal / spot[2])
-                box = np.s_[max(y - 3 * size, 0) : max(y, 0), max(x - size, 0) : max(x + size, 0)]
-                pixels[box] = 0xFFF5EBD7 if ship == followed else 0xFFD03028
-        return pixels
+    ) -> Colours:
+        """Rows of 0xFFRRGGBB, in an array that the next frame reuses.
+
+        `offset_s` is the time since the record's tick. Down to minus one tick it goes back through that tick;
+        above zero, ships lie still while the sea and the smoke go on. The guns of `followed` show their aim.
+        """
+        self._notice_level(world, cells)
+        followed = whole_number("followed", followed, NOBODY, MAX_SHIPS - 1)
+        if not -1 <= offset_s < 1e9:
+            raise NavalRogueError(f"offset_s must be a time from -1 s up, not {offset_s!r}")
+        scene, models = (self._stage, self._scenery), all_models()
+        bake(*scene, world, cells, _checked(camera))
+        set_stage(*scene, world, models, float(offset_s), followed)
+        shares = [(thread, self.threads, _STRIPS_PER_THREAD * self.threads) for thread in range(self.threads)]
+        run_shares(paint_solids, shares, *scene, self._canvas, models)
+        run_shares(finish, shares, *scene, self._canvas, cloud_panorama())
+        return np.ascontiguousarray(self._canvas.pixels.reshape(self.height, -1)[:, : self.width])
 
     def project(self, position_m: complex, height_m: float) -> tuple[float, float, float] | None:
         """The column, row and distance ahead of a point in the last frame, or None if it is behind the camera."""
-        camera = self._camera
-        seen_m = (position_m - camera.position_m) * camera.facing.conjugate()
-        if seen_m.real < 1:
+        lens = self._stage["lens"][0]
+        seen_m = complex((position_m - lens["position_m"]) * lens["facing"].conjugate())
+        if seen_m.real < NEAR_M:
             return None
-        scale = camera.zoom * self.height / seen_m.real
-        row = camera.horizon * self.height + (camera.height_m - height_m) * scale
-        return self.width / 2 - seen_m.imag * scale, row, seen_m.real
+        scale = lens["focal"] / seen_m.real
+        row = lens["horizon"] + (lens["height_m"] - height_m) * scale
+        return float(lens["centre"] - seen_m.imag * scale), float(row), seen_m.real

@@ -1,0 +1,198 @@
+"""Shot, and what comes of it. Each effect is a function of an event and its age."""
+
+import math
+
+from navalrogue.kernels.jit import fast_kernel
+from navalrogue.kernels.vectors import clamp, from_angle, scaled
+from navalrogue.render.colour import mixed
+from navalrogue.render.fleet import SINKING_S, visibility
+from navalrogue.render.ground import chance
+from navalrogue.render.stage import Stage, add_puff, add_streak, add_stroke, point_at
+from navalrogue.render.tracks import FIXES, fix_number
+from navalrogue.rules.gunnery import GUN_DECK, launch_mps, range_m
+from navalrogue.rules.sailing import port_sign, velocity_mps
+from navalrogue.state import MAX_EVENTS, TICK_S, Ball, Event, EventKind, Side, World
+
+_SMOKE, _SPRAY, _FIRE, _SPARK, _DUST, _SPLINTER, _GOLD = (
+    0xFBF7F4,
+    0xF8FDFF,
+    0xFF9A30,
+    0xFFF4C0,
+    0xD8C29A,
+    0x8A5A30,
+    0xFFD84A,
+)
+_LOADED, _LOADING = 0xFFD84A, 0xDCE4EC
+_SMOKE_S, _SPLASH_S, _BURST_S = 3.0, 1.3, 1.1
+_GRAVITY_MPS2 = 16.0  # of spray and splinters, which look sluggish under the real one
+_ARC_STEPS, _RING_STEPS = 16, 28
+
+
+@fast_kernel
+def _add_flash(stage: Stage, position_m: complex, up_m: float, radius_m: float, age: float) -> None:
+    if 0 <= age < 1:
+        add_puff(stage, position_m, up_m, radius_m * (1.1 + 0.6 * age), _FIRE, 1.3 * (1 - age), 0.0)
+        add_puff(stage, position_m, up_m, radius_m * 0.6, _SPARK, 2 * (1 - age), 0.1)
+
+
+@fast_kernel
+def _add_volley(stage: Stage, world: World, event: Event, age_s: float) -> None:
+    fix, sailing = stage.tracks[event.ship].fixes[fix_number(event.tick * TICK_S) % FIXES], world.rules.sailing
+    abeam, age, guns = (
+        fix.heading * complex(0.0, port_sign(int(event.amount))),
+        age_s / _SMOKE_S,
+        world.rules.guns.balls,
+    )
+    blown = 1 - math.exp(-4 * age_s)
+    drift_m = scaled(world.wind_mps, 0.45 * age_s) + scaled(fix.heading, fix.speed_mps * 0.3 * blown)
+    for gun in range(guns):
+        along_m = ((gun + 0.5) / guns - 0.5) * GUN_DECK * sailing.hull_length_m
+        muzzle_m = (
+            event.position_m + scaled(fix.heading, along_m) + scaled(abeam, sailing.hull_beam_m / 2 + 1) + drift_m
+        )
+        for puff in range(3):
+            luck = chance(event.tick, gun, puff)
+            out_m, up_m = (
+                (1 + 3.4 * puff + 2.5 * luck) * blown,
+                event.height_m + 0.8 + (0.5 + 1.6 * chance(gun, puff, event.tick)) * age_s,
+            )
+            radius_m = (0.9 + 0.4 * puff + 0.6 * luck) * (0.3 + 0.8 * blown + 0.7 * age)
+            add_puff(
+                stage,
+                muzzle_m + scaled(abeam, out_m),
+                up_m,
+                radius_m,
+                _SMOKE,
+                1.3 * (1 - age) * (1 - age),
+                0.5 - 0.4 * age,
+            )
+        _add_flash(stage, muzzle_m + scaled(abeam, 1.2), event.height_m + 0.8, 2.4, age_s / (0.16 + 0.02 * gun))
+
+
+@fast_kernel
+def _add_burst(
+    stage: Stage, event: Event, seed: int, age_s: float, colour: int, radius_m: float, speed_mps: complex
+) -> None:
+    """Pieces thrown up. `speed_mps` holds the greatest outward and upward speeds."""
+    for piece in range(14):
+        outward = scaled(from_angle(2.4 * piece + seed), speed_mps.real * chance(seed, piece, 0) * age_s)
+        up_m = event.height_m + (speed_mps.imag * (piece + 3) / 16 - 0.5 * _GRAVITY_MPS2 * age_s) * age_s
+        if up_m > -radius_m:
+            size_m = radius_m * (0.6 + 0.6 * chance(seed, piece, 1)) * (0.7 + 0.5 * age_s)
+            add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / _SPLASH_S), 0.45)
+
+
+@fast_kernel
+def _add_foam(stage: Stage, event: Event, radius_m: float, age: float) -> None:
+    if age < 1:
+        foam = 1.1 * (1 - age) * min(12 * age, 1.0)
+        add_streak(stage, event.position_m, event.position_m, radius_m * (0.4 + math.sqrt(age)), foam, foam)
+
+
+@fast_kernel
+def _add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
+    kind, age = event.kind, age_s / _BURST_S
+    if kind == EventKind.VOLLEY and age_s < _SMOKE_S:
+        _add_volley(stage, world, event, age_s)
+    elif kind == EventKind.SPLASH:
+        _add_foam(stage, event, 4.2, age_s / 3)
+        if age_s < _SPLASH_S:
+            _add_burst(stage, event, seed, age_s, _SPRAY, 0.85, 2 + 16j)
+    elif kind == EventKind.SINKING:
+        _add_foam(stage, event, 0.7 * world.rules.sailing.hull_length_m, age_s / (SINKING_S + 3))
+        _add_flash(stage, event.position_m, 6.0, 11.0, age_s / 0.6)
+        if age_s < _SPLASH_S:
+            _add_burst(stage, event, seed, age_s, _SPLINTER, 0.6, 18 + 24j)
+    elif (kind == EventKind.HIT or kind == EventKind.LAND_HIT) and age < 1:
+        struck = kind == EventKind.HIT
+        add_puff(
+            stage,
+            event.position_m,
+            event.height_m + 1 + 3 * age,
+            1.5 + 2.5 * age,
+            0x77706E if struck else _DUST,
+            0.8 * (1 - age),
+            0.3,
+        )
+        _add_burst(stage, event, seed, age_s, _SPLINTER if struck else _DUST, 0.3, 9 + 13j)
+        _add_flash(stage, event.position_m, event.height_m + 0.5, 3.4 if struck else 1.5, age_s / 0.3)
+    elif (kind == EventKind.LOOT or kind == EventKind.REPAIR or kind == EventKind.UPGRADE) and age_s < _SPLASH_S:
+        _add_burst(stage, event, seed, age_s, _GOLD, 0.5, 7 + 22j)
+
+
+@fast_kernel
+def add_events(stage: Stage, world: World) -> None:
+    for number in range(max(world.event_count - MAX_EVENTS, 0), world.event_count):
+        event = world.events[number % MAX_EVENTS]
+        age_s = stage.lens.time_s - event.tick * TICK_S
+        if 0 <= age_s < SINKING_S + 3 and visibility(world, stage, event.position_m) > 0:
+            _add_event(stage, world, event, number, age_s)
+
+
+@fast_kernel
+def _ball_at(world: World, ball: Ball, later_s: float) -> tuple[complex, float]:
+    rise_m = (ball.climb_mps - 0.5 * world.rules.guns.gravity_mps2 * later_s) * later_s
+    return ball.position_m + scaled(ball.velocity_mps, later_s), ball.height_m + rise_m
+
+
+@fast_kernel
+def add_shot(stage: Stage, world: World, offset_s: float) -> None:
+    """Once the game has stopped, balls fly on into the sea."""
+    for index in range(world.ball_count):
+        ball = world.balls[index]
+        position_m, up_m = _ball_at(world, ball, offset_s)
+        if up_m < 0:
+            continue
+        head = point_at(stage.lens, position_m, up_m)
+        for step in range(1, 5):
+            tail_m, tail_up_m = _ball_at(world, ball, max(offset_s - 0.06 * step, -float(ball.flown_s)))
+            tail = point_at(stage.lens, tail_m, tail_up_m)
+            add_stroke(stage, head, tail, 0.55 - 0.07 * step, _SMOKE, 0.55 - 0.11 * step)
+            head = tail
+        add_puff(stage, position_m, up_m, max(0.6, 0.003 * head[0]), 0x2A2A32, 1.0, 1.0)
+
+
+@fast_kernel
+def add_aim(stage: Stage, world: World, index: int, offset_s: float) -> None:
+    """The flight of a volley released now, and the water that it would fall in. Gold once the guns are loaded."""
+    ship, now, guns, lens = world.ships[index], stage.tracks[index].now, world.rules.guns, stage.lens
+    if ship.gun_side == Side.NONE:
+        return
+    held_s = (world.tick - ship.held_tick) * TICK_S + min(offset_s, 0.0)
+    reach_m = range_m(world, ship, clamp(held_s / guns.charge_s, 0.0, 1.0))
+    outward_mps, climb_mps = launch_mps(world, ship, reach_m)
+    abeam, flight_s = now.heading * complex(0.0, port_sign(ship.gun_side)), reach_m / outward_mps
+    muzzle_m = now.position_m + scaled(abeam, world.rules.sailing.hull_beam_m / 2)
+    flight_m = scaled(abeam, reach_m) + scaled(velocity_mps(ship), flight_s)
+    colour, half_m = (
+        _LOADED if world.tick >= ship.loaded_tick else _LOADING,
+        GUN_DECK * world.rules.sailing.hull_length_m / 2,
+    )
+    for end in (-1.0, 1.0):
+        start_m = muzzle_m + scaled(now.heading, end * half_m)
+        last = point_at(lens, start_m, guns.muzzle_height_m)
+        for step in range(1, _ARC_STEPS + 1):
+            share = step / _ARC_STEPS
+            up_m = (
+                guns.muzzle_height_m + (climb_mps - 0.5 * guns.gravity_mps2 * share * flight_s) * share * flight_s
+            )
+            point = point_at(lens, start_m + scaled(flight_m, share), up_m + 0.1)
+            pulse = 0.5 + 0.5 * math.sin(14 * share - 9 * lens.time_s)
+            add_stroke(
+                stage, last, point, 0.0035 * point[0], mixed(colour, _SMOKE, 0.6 * pulse), 0.55 + 0.35 * pulse
+            )
+            last = point
+    _add_zone(stage, muzzle_m + flight_m, now.heading, complex(half_m + 5, guns.range_spread * reach_m + 5), colour)
+
+
+@fast_kernel
+def _add_zone(stage: Stage, centre_m: complex, heading: complex, radii_m: complex, colour: int) -> None:
+    for ring in range(1, 4):
+        last = point_at(stage.lens, centre_m + scaled(heading, radii_m.real * ring / 3), 0.4)
+        for step in range(1, _RING_STEPS + 1):
+            turn = scaled(from_angle(math.tau * step / _RING_STEPS), ring / 3)
+            point = point_at(
+                stage.lens, centre_m + heading * complex(turn.real * radii_m.real, turn.imag * radii_m.imag), 0.4
+            )
+            add_stroke(stage, last, point, 0.004 * point[0], colour, 0.95 if ring == 3 else 0.4)
+            last = point
