@@ -1,7 +1,7 @@
 """Plays a fixed list of episodes, each to its end."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from navalrogue_envs.options import Start
 from navalrogue_envs.reports import COLUMNS
 from navalrogue_envs.scenarios import Scenario, find_scenario
 from navalrogue_envs.simulation import MAX_WORLDS, Observations, Simulation
+
+if TYPE_CHECKING:
+    from navalrogue_agents.recording import Recordings
 
 DEFAULT_EPISODES = 1000
 MAX_EPISODES = 1_000_000
@@ -60,7 +63,11 @@ def _give_actions(
 
 
 def play_fixtures(
-    simulation: Simulation, agent: Agent, fixtures: Fixtures, on_progress: Callable[[int, int], None] | None
+    simulation: Simulation,
+    agent: Agent,
+    fixtures: Fixtures,
+    on_progress: Callable[[int, int], None] | None,
+    record: "Recordings | None" = None,
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Each fixture's summary and outcome. A world that finishes takes the next, or idles if none is left."""
     total, observations = len(fixtures.levels), simulation.new_observations()
@@ -80,10 +87,14 @@ def play_fixtures(
             if not isinstance(agent, Tree):
                 _give_actions(simulation, agent, observations, fresh)
                 fresh[:] = False
+            if record:
+                record.note_step(simulation)
             if simulation.play(observations) & ENDED:
                 break
         free = np.flatnonzero(simulation.flags & ENDED)
         summaries[playing[free]], outcomes[playing[free]] = simulation.summaries(free)
+        if record:
+            record.note_ends(simulation, free, playing[free])
         finished += len(free)
         if on_progress:
             on_progress(finished, total)
@@ -101,6 +112,7 @@ def evaluate(
     num_envs: int | None = None,
     threads: int = 1,
     on_progress: Callable[[int, int], None] | None = None,
+    record: "Recordings | None" = None,
     **keywords: Any,
 ) -> Evaluation:
     """Play `episodes`: by default 1,000 of a split, or all of a range. Other keywords go to the environment.
@@ -116,7 +128,11 @@ def evaluate(
     simulation = Simulation(
         scenario.name, count, opponent=opponent, levels=levels, threads=threads, **_seat(player, keywords)
     )
-    summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress)
+    summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, record)
+    if record:
+        record.write(
+            simulation, fixtures, player, agent_name(agent), keywords | {"opponent": opponent, "levels": levels}
+        )
     is_pool = isinstance(opponent, list | tuple | dict)
     return Evaluation(
         agent=agent_name(agent),

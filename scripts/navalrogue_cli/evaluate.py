@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -28,6 +29,12 @@ Episodes = Annotated[
 def _rate(summary: Mapping[str, Any], name: str) -> str:
     low, high = summary[f"{name}_rate_ci"]
     return f"{summary[f'{name}_rate']:.1%}\n{100 * low:.1f}-{100 * high:.1f}"
+
+
+def _recordings(selection: str, folder: Path, limit: int, name: str) -> Any:
+    from navalrogue_agents.recording import Recordings
+
+    return Recordings(selection, folder, limit, name)
 
 
 def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) -> None:
@@ -65,6 +72,11 @@ def evaluate(
     seed: Seed = 0,
     threads: Threads = 1,
     achievements: Annotated[bool, Option("--achievements", help="Also list each achievement's rate.")] = False,
+    record: Annotated[
+        str | None, Option(metavar="WHICH", help="Save replays of each agent's losses, timeouts, wins or all.")
+    ] = None,
+    record_to: Annotated[Path, Option(metavar="FOLDER", help="Where those replays go.")] = Path("replays"),
+    record_limit: Annotated[int, Option(metavar="N", help="The most episodes to record of one agent.")] = 20,
     as_json: Json = False,
 ) -> None:
     """Measure how often agents win, on the same levels."""
@@ -77,6 +89,7 @@ def evaluate(
         players = load_agents(agents, seed)
         env = env or trained_env(players)
         for name, player in zip(agents, players, strict=True):
+            recordings = _recordings(record, record_to, record_limit, name) if record else None
             with progress_bar(name, hidden=as_json) as show:
                 result = navalrogue_agents.evaluate(
                     player,
@@ -87,9 +100,13 @@ def evaluate(
                     config=config,
                     seed=seed,
                     threads=threads,
+                    record=recordings,
                     on_progress=lambda done, total: show(done / total, f"{done:,} of {total:,} episodes"),
                 )
             summaries.append(result.summary | {"agent": name})
+            if recordings:
+                summaries[-1]["replays"] = list(map(str, recordings.paths))
+                print(f"{name}: saved {len(recordings.paths)} replays in {record_to}")
     if as_json:
         print(json.dumps(summaries, indent=2))
     else:

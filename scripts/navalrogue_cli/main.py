@@ -12,7 +12,10 @@ import typer
 from navalrogue_cli import tree
 from navalrogue_cli.evaluate import evaluate
 from navalrogue_cli.map import map_level
+from navalrogue_cli.play import play
+from navalrogue_cli.replay import replay
 from navalrogue_cli.train import train
+from navalrogue_cli.watch import watch
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -24,6 +27,9 @@ def navalrogue(plugin: tree.Plugins = None) -> None:
 
 
 # Sub-commands, in the order that `--help` lists them.
+app.command()(play)
+app.command()(watch)
+app.command()(replay)
 app.command()(train)
 app.command()(evaluate)
 app.command("map")(map_level)

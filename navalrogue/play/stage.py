@@ -1,0 +1,77 @@
+"""Puts the renderer's picture on a canvas, at a resolution that this machine can keep up."""
+
+import math
+import os
+import statistics
+import time
+
+import pygame
+
+from navalrogue.kernels.records import Records
+from navalrogue.play.ui.canvas import HEIGHT, Canvas, Point, surface_of
+from navalrogue.render import Camera, Renderer
+from navalrogue.state import NOBODY
+
+PICTURES = {"Automatic": None, "Full": 1.0, "Half": 0.5}  # the share of the window's width that is drawn
+
+_BUDGET_S = 0.0135  # for the picture, in a frame of 16.7 ms
+_LEAST_ROWS = 270
+_SAMPLES = 20
+
+
+class Governor:
+    """Chooses the share of the window's resolution from how long pictures take."""
+
+    def __init__(self) -> None:
+        self.rows = 1.5 * HEIGHT
+        self._times_s: list[float] = []
+
+    def share(self, window_rows: int) -> float:
+        """Just short of the whole is not worth the cost of scaling."""
+        return 1.0 if self.rows > 0.85 * window_rows else self.rows / window_rows
+
+    def note(self, seconds: float, window_rows: int) -> None:
+        self._times_s.append(seconds)
+        if len(self._times_s) < _SAMPLES and not (len(self._times_s) > 4 and sum(self._times_s) > 0.4):
+            return
+        load, self._times_s = statistics.median(self._times_s) / _BUDGET_S, []
+        if not 0.7 < load < 1:
+            rows = self.share(window_rows) * window_rows * min(math.sqrt(0.85 / load), 1.15)
+            most = window_rows * (0.85 if load >= 1 else 1)
+            self.rows = max(min(rows, most), _LEAST_ROWS)
+
+
+class Stage:
+    def __init__(self, picture: str = "Full", threads: int = min(os.cpu_count() or 1, 4)) -> None:
+        self.picture = picture
+        self.governor = Governor()
+        self.renderer = Renderer(64, 36, threads)
+        self._units = 1.0  # of the canvas, to a pixel of the picture
+
+    def warm_up(self, world: Records, cells: Records) -> None:
+        """Do the slow work of a first frame. It needs no window, so another thread may."""
+        self.renderer.draw(world, cells, Camera(complex(world["ships"]["position_m"][0, 0]), 30.0, 1 + 0j))
+
+    def draw(
+        self, canvas: Canvas, world: Records, cells: Records, camera: Camera, offset_s: float, aiming: int = NOBODY
+    ) -> None:
+        surface, renderer, fixed = canvas.surface, self.renderer, PICTURES.get(self.picture)
+        share = fixed or self.governor.share(surface.height)
+        size = max(16, round(surface.width * share)), max(16, round(surface.height * share))
+        if size != (renderer.width, renderer.height):
+            renderer.resize(*size)
+        started_s = time.perf_counter()
+        pixels = renderer.draw(world, cells, camera, offset_s, aiming)
+        if not fixed:
+            self.governor.note(time.perf_counter() - started_s, surface.height)
+        picture = surface_of(pixels)
+        if size != surface.size:
+            picture = pygame.transform.smoothscale(picture, surface.size)
+        picture.set_alpha(None)
+        surface.blit(picture, (0, 0))
+        self._units = canvas.rect.w / size[0]
+
+    def project(self, position_m: complex, height_m: float) -> Point | None:
+        """Where on the canvas a point of the last picture is; None if it is behind the camera."""
+        spot = self.renderer.project(position_m, height_m)
+        return (spot[0] * self._units, spot[1] * self._units) if spot else None

@@ -1,0 +1,1 @@
+"""The profile, saved games and replays, which `docs/formats.md` describes. Nothing here needs pygame."""

@@ -1,0 +1,1 @@
+"""Type, colour, icons and menus."""

@@ -1,0 +1,98 @@
+"""The sea from behind one ship, with the HUD and the sounds of what happens there."""
+
+import cmath
+import math
+from collections.abc import Callable
+from typing import Any
+
+from navalrogue.kernels.records import Records, named
+from navalrogue.play.hud import gauges, markers
+from navalrogue.play.hud.chart import ChartView
+from navalrogue.play.hud.log import Log
+from navalrogue.play.stage import Stage
+from navalrogue.play.ui.canvas import Canvas
+from navalrogue.render import chase, ship_pose
+from navalrogue.rules.sailing import port_sign
+from navalrogue.state import PLAYER, TICK_S, EventKind, Outcome
+
+_TURN_S, _SWING_S = 0.22, 0.3  # time constants of the camera
+_LINGER_S = 2.2  # it keeps looking to the side until the shot has fallen
+_HALF_LOUD_M = 160.0
+_PLACED_SOUNDS = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT, EventKind.SINKING)
+
+Player = Callable[[str, float, float], None]  # takes a sound's name, loudness and pan
+
+
+def _eased(seconds: float, constant_s: float) -> float:
+    return 1 - math.exp(-seconds / constant_s)
+
+
+class SeaView:
+    """Of one run. `world` is an array of one record, which others change."""
+
+    def __init__(self, world: Records, cells: Records, stage: Stage, play: Player | None = None) -> None:
+        self.records, self.cells, self.world = world, cells, named(world)[0]
+        self.stage, self._play = stage, play
+        self.chart, self.log = ChartView(world, cells), Log()
+        self.follow(PLAYER)
+
+    @property
+    def ship(self) -> Any:
+        return self.world.ships[self.followed]
+
+    def follow(self, index: int) -> None:
+        """Cut to a ship. Also call this after a jump in time."""
+        self.followed = index
+        self._heading, self._swing, self._side, self._linger_s = complex(self.ship.heading), 0.0, 0.0, 0.0
+        self._events_read, self._state = int(self.world.event_count), self._audible_state()
+
+    def _audible_state(self) -> tuple[bool, bool]:
+        return self.world.tick >= self.ship.loaded_tick, bool(self.ship.orders.anchor)
+
+    def update(self, seconds: float, offset_s: float) -> None:
+        """`seconds` of game time have been shown since the last call."""
+        side = port_sign(self.ship.gun_side)
+        self._linger_s = _LINGER_S if side else self._linger_s - seconds
+        self._side = side or self._side * (self._linger_s > 0)
+        self._swing += (self._side - self._swing) * _eased(seconds, _SWING_S)
+        turn_rad = cmath.phase(ship_pose(self.records, self.followed, offset_s)[1] * self._heading.conjugate())
+        self._heading = cmath.rect(1, cmath.phase(self._heading) + turn_rad * _eased(seconds, _TURN_S))
+        for event in markers.events_since(self.world, self._events_read):
+            self.log.note(self.world, event)
+            self._sound(event)
+        self._events_read, before, self._state = int(self.world.event_count), self._state, self._audible_state()
+        if self._play and self._state[0] > before[0]:
+            self._play("loaded", 1, 0)
+        if self._play and self._state[1] != before[1]:
+            self._play("anchor", 1, 0)
+
+    def _sound(self, event: Any) -> None:
+        if self._play and event.kind:
+            offset_m = (event.position_m - self.ship.position_m) * self._heading.conjugate()
+            offset_m *= (event.kind in _PLACED_SOUNDS) * cmath.rect(1, -self._swing)
+            loudness, pan = 1 / (1 + abs(offset_m) / _HALF_LOUD_M), -offset_m.imag / (abs(offset_m) + 30)
+            self._play(EventKind(event.kind).name.lower(), loudness, pan)
+
+    def draw(self, canvas: Canvas, offset_s: float, hud: bool = True, log: bool = True) -> None:
+        world, ship, stage = self.world, self.ship, self.stage
+        camera = chase(self.records, self.followed, offset_s, self._swing, self._heading)
+        stage.draw(canvas, self.records, self.cells, camera, offset_s, self.followed)
+        if not hud:
+            return
+        places_m = self._places_m(offset_s)
+        if world.outcome == Outcome.NONE:
+            markers.draw_places(canvas, stage, world, ship)
+            markers.draw_ships(canvas, stage, camera, world, ship, places_m)
+        markers.draw_numbers(canvas, stage, world, ship, places_m, offset_s)
+        gauges.draw_gauges(canvas, world, ship)
+        gauges.draw_purse(canvas, world, ship)
+        gauges.draw_fleet(canvas, world)
+        gauges.draw_compass(canvas, world, ship, self._heading)
+        self.chart.draw_minimap(canvas, world, ship, places_m[self.followed], self._heading)
+        if log:
+            self.log.draw(canvas, world.tick * TICK_S + offset_s)
+
+    def _places_m(self, offset_s: float) -> list[complex]:
+        ships = self.records["ships"][0]
+        places_m: list[complex] = (ships["position_m"] + ships["step_m"] * (min(offset_s, 0) / TICK_S)).tolist()
+        return places_m

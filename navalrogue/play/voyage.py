@@ -1,0 +1,118 @@
+"""What the main menu can start, and the keeping of a voyage's progress on disk."""
+
+import secrets
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from navalrogue.config import Config, load_settings
+from navalrogue.errors import NavalRogueError
+from navalrogue.kernels.bits import has
+from navalrogue.play.app import App
+from navalrogue.play.match import Match, Setup
+from navalrogue.play.stored.profile import Choices, Profile
+from navalrogue.play.stored.saves import Slot, capture
+from navalrogue.settings import Settings
+from navalrogue.state import PLAYER, TICK_S, Outcome
+from navalrogue.upgrades import UPGRADES, WARES
+
+SIZES = {"Small": (176, 3), "Medium": None, "Large": (384, 8), "Vast": (512, 12)}  # cells and ports, or the default
+DIFFICULTIES = {  # factors on the enemies' figures, and gold to start with
+    "Calm": ({"ball_damage": 0.6, "reload_s": 1.25}, 100),
+    "Normal": ({}, 0),
+    "Savage": ({"ball_damage": 1.25, "durability": 1.3}, 0),
+}
+_RANDOM_LEVELS = 1_000_000
+_NO_LIMIT_S = 86_400.0
+
+
+def random_level() -> int:
+    return secrets.randbelow(_RANDOM_LEVELS)
+
+
+def voyage_settings(choices: Choices, upgrades: list[str], config: Config) -> dict[str, Any]:
+    """The size and difficulty apply on top of `config`."""
+    base = load_settings(config, load_settings({"run": {"time_limit_s": _NO_LIMIT_S}}))
+    factors, gold = DIFFICULTIES.get(choices.difficulty, ({}, 0))
+    changes: dict[str, Any] = {
+        "ships": {
+            role: {name: getattr(figures, name) * factor for name, factor in factors.items()}
+            for role, figures in base.ships
+            if role != "player"
+        },
+        "run": {"start_gold": base.run.start_gold + gold, "count": 1},
+        "permanent_upgrades": [*base.permanent_upgrades, *upgrades],
+    }
+    if size := SIZES.get(choices.size):
+        changes |= {"world": {"size_cells": size[0]}, "ports": {"count": size[1]}}
+    settings: Settings = load_settings(changes, base)
+    return settings.model_dump()
+
+
+def new_setup(env: str, choices: Choices, config: dict[str, Any]) -> Setup:
+    level = random_level() if choices.level is None else choices.level
+    return Setup(env=env, level=level, seed=secrets.randbits(31), opponent=choices.opponent, config=config)
+
+
+class Voyage:
+    """Saves are written in order by one thread, so that a slow disk does not stall the picture."""
+
+    def __init__(self, app: App, match: Match, slot: Slot) -> None:
+        self._app, self._match, self._slot = app, match, slot
+        self._writer = ThreadPoolExecutor(1)
+        self._written: Future[None] | None = None
+        self._finished = False
+
+    def _keep_upgrades(self) -> None:
+        world = self._match.batch.worlds[0]
+        gained = world["ships"]["wares"][PLAYER] & ~world["rules"]["start_wares"]
+        keys = [row.key for row in UPGRADES if has(gained, WARES.index(f"permanent_{row.key}"))]
+        if set(keys) - set(self._app.profile.permanent_upgrades):
+            self._app.change(lambda profile: profile.grant(keys))
+
+    def save(self, wait: bool = True) -> None:
+        """The profile goes first: a kill between the two files can then cost no upgrade."""
+        if self._finished:
+            return
+        self._keep_upgrades()
+        self._settle()
+        self._written = self._writer.submit(self._slot.write, *capture(self._match))
+        if wait:
+            self._settle()
+
+    def _settle(self) -> None:
+        written, self._written = self._written, None
+        try:
+            if written:
+                written.result()
+        except NavalRogueError as error:
+            self._app.window.notify(f"The voyage is not saved: {error}")
+
+    def finish(self, world: Any) -> None:
+        """Enter the voyage in the records, and remove its file."""
+        if self._finished:
+            return
+        self._keep_upgrades()
+        self._settle()
+        self._finished, tally = True, world.ships[PLAYER].tally
+        won, seconds = bool(world.outcome == Outcome.VICTORY), int(world.tick * TICK_S)
+        sunk, gold = int(tally.sinkings), int(tally.gold_collected)
+
+        def enter(profile: Profile) -> None:
+            records = profile.records
+            records.voyages += 1
+            records.victories += won
+            records.ships_sunk += max(sunk, 0)
+            records.most_gold = max(records.most_gold, gold)
+            if won:
+                records.fastest_victory_s = min(records.fastest_victory_s or seconds, seconds)
+
+        self._app.change(enter)
+        try:
+            self._slot.discard()
+        except NavalRogueError as error:
+            self._app.window.notify(str(error))
+
+    def close(self) -> None:
+        self.save()
+        self._writer.shutdown()
+        self._slot.release()

@@ -1,0 +1,72 @@
+"""`navalrogue watch`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from navalrogue_cli import windowed
+from navalrogue_cli.options import AGENT_HELP, Config, Level, Opponent, Seed
+
+if TYPE_CHECKING:
+    from navalrogue.play.app import App
+
+
+def open_watch(
+    agent: str,
+    env: str | None = None,
+    opponent: str = "corsair",
+    level: int = 0,
+    seed: int = 0,
+    config: Path | None = None,
+    speed: float = 1.0,
+    record: Path | None = None,
+) -> "App":
+    from navalrogue.ai import Tree, load_tree
+    from navalrogue.config import load_settings
+    from navalrogue.errors import whole_number
+    from navalrogue.play.match import LAST_LEVEL, Setup
+    from navalrogue.play.screens.loading import launching
+    from navalrogue.play.screens.watching import Watching
+    from navalrogue_agents.matches import AgentMatch
+    from navalrogue_cli.agents import load_agents, trained_env
+    from navalrogue_envs.scenarios import default_settings, find_scenario
+
+    windowed.check_speed(speed)
+    load_tree(opponent)
+    (player,) = load_agents([agent], seed)
+    is_tree = isinstance(player, Tree)
+    scenario = find_scenario(env or ("Voyage" if is_tree else trained_env([player])))
+    setup = Setup(
+        env=scenario.name,
+        level=whole_number("--level", level, 0, LAST_LEVEL),
+        seed=whole_number("--seed", seed, 0),
+        opponent=opponent,
+        agent=agent,
+        config=load_settings(config, default_settings(scenario.name)).model_dump(),
+    )
+    debugger = "ticked nodes" if is_tree else "hidden"
+    return windowed.open_window(
+        lambda app: launching(
+            app, lambda: AgentMatch(setup, player), lambda match: Watching(app, match, speed, debugger, record)
+        )
+    )
+
+
+def watch(
+    agent: Annotated[str, Argument(metavar="AGENT", help=AGENT_HELP)],
+    env: Annotated[
+        str | None,
+        Option("--env", metavar="NAME", help="[default: Voyage for a tree, a policy's own, otherwise Duel]"),
+    ] = None,
+    opponent: Opponent = "corsair",
+    level: Level = 0,
+    seed: Seed = 0,
+    config: Config = None,
+    speed: windowed.Speed = 1.0,
+    record: windowed.Record = None,
+) -> None:
+    """Watch an agent play level after level, and debug its tree live."""
+    windowed.require_window()
+    open_watch(agent, env, opponent, level, seed, config, speed, record).run()
+    windowed.finish()
