@@ -83,9 +83,9 @@ class ShipClass(Section):
 
 class Ships(Section):
     player: ShipClass = Field(ShipClass.model_construct(), description="Also both ships of a duel")
-    enemy: ShipClass = ShipClass.model_construct(durability=40.0)
-    escort: ShipClass = ShipClass.model_construct(durability=80.0)
-    flagship: ShipClass = ShipClass.model_construct(durability=160.0)
+    enemy: ShipClass = ShipClass.model_construct(durability=40.0, ball_damage=2.0)
+    escort: ShipClass = ShipClass.model_construct(durability=80.0, ball_damage=5.0)
+    flagship: ShipClass = ShipClass.model_construct(durability=160.0, ball_damage=5.0)
 
 
 class Ports(Section):
@@ -93,7 +93,7 @@ class Ports(Section):
     spacing_m: float = figure(400.0, 0, 20_000, "Least distance between ports")
     zone_m: float = figure(70.0, 30, 400, "Radius round a port's berth in which a ship can trade")
     known: bool = Field(False, description="Whether the player starts with every port sighted")
-    repair_gold_per_point: float = figure(1.0, 0, 100, "Price of repair, rounded up to whole gold")
+    repair_gold_per_point: float = figure(0.5, 0, 100, "Price of repair, rounded up to whole gold")
 
 
 class Enemies(Section):
@@ -112,8 +112,8 @@ class Boss(Section):
 
 
 class Loot(Section):
-    min_gold: int = figure(50, 0, 100_000, "Least gold in a crate")
-    max_gold: int = figure(110, 0, 100_000, "Most gold in a crate")
+    min_gold: int = figure(80, 0, 100_000, "Least gold in a crate")
+    max_gold: int = figure(160, 0, 100_000, "Most gold in a crate")
     pickup_m: float = figure(22.0, 10, 200, "Distance from a ship's centre at which it collects a crate")
 
 
@@ -127,13 +127,13 @@ class Run(Section):
 class Price(Section):
     standard_gold: int = figure(0, 0, 1_000_000, "Price of the tier that is lost with the ship")
     permanent_gold: int = figure(0, 0, 1_000_000, "Price of the tier that is kept")
-    gain: float = figure(0.25, 0, 1, "Share of the base figure that each tier adds")
+    gain: float = figure(0.0, 0, 1, "Share of the base figure that each tier adds")
 
 
 _PRICES: dict[str, Any] = {
     row.key: (
         Price,
-        Price.model_construct(standard_gold=row.standard_gold, permanent_gold=row.permanent_gold),
+        Price.model_construct(standard_gold=row.standard_gold, permanent_gold=row.permanent_gold, gain=row.gain),
     )
     for row in UPGRADES
 }

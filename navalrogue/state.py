@@ -143,7 +143,11 @@ class Tally:
     gold_collected: float
     upgrades_bought: float
     aground_s: float
+    stuck_s: float  # aground, and making under a fifth of its base speed
     sailed_m: float
+    engaged_s: float  # with a foe in sight
+    upwind_s: float  # of those, to windward of the nearest
+    range_ms: float  # the distance to it, summed over that time
     volleys: float
     balls_hit: float
     long_hits: float  # by balls that flew for LONG_FLIGHT_S

@@ -21,10 +21,11 @@ class Upgrade(NamedTuple):
     standard_gold: int
     permanent_gold: int
     effect: str
+    gain: float = 0.25  # the share of the base figure that each tier adds
 
 
 UPGRADES = (
-    Upgrade("reinforced_hull", "Reinforced Hull", Stat.DURABILITY, 100, 300, "More durability"),
+    Upgrade("reinforced_hull", "Reinforced Hull", Stat.DURABILITY, 100, 300, "More durability", gain=0.5),
     Upgrade("steering_speed", "Steering Speed", Stat.TURNING, 80, 240, "Faster turning"),
     Upgrade("sail_pulley_oil", "Sail Pulley Oil", Stat.SAIL_HANDLING, 60, 180, "Faster sail changes"),
     Upgrade("smooth_cannons", "Smooth Cannons", Stat.GUN_RANGE, 120, 360, "Balls fly faster and farther"),

@@ -26,6 +26,7 @@ class Terms:
     grounding: float  # seconds
     time: float  # waiting for ever is worth 1 after discounting
     outcome: float  # 1 for a victory, -1 for sinking or a timeout
+    victory: float  # 1 for a victory alone, which makes a draw cost a win without making defeat dearer
 
 
 TERMS = tuple(fields_of(Terms))
@@ -37,15 +38,16 @@ Reward = str | Mapping[str, float] | RewardFunction
 # So running away never pays, even for a learner that bootstraps through a timeout.
 _SHAPED = {
     "damage_dealt": 2.0,
-    "damage_taken": -0.15,
+    "damage_taken": -0.25,
     "sinkings": 2.0,
     "gold": 1.0,
     "upgrades": 1.0,
     "exploration": 0.1,
     "progress": 0.3,
     "grounding": -0.005,
-    "time": -0.35,
+    "time": -0.45,
     "outcome": 0.2,
+    "victory": 2.0,
 }
 PRESETS: dict[str, dict[str, float]] = {
     "shaped": _SHAPED,
@@ -100,6 +102,7 @@ def take_stock(world: World, outlook: Outlook, stock: Terms) -> None:
     stock.grounding = tally.aground_s
     stock.exploration, stock.progress = outlook.chart.share, _nearness(world, outlook)
     lost = world.outcome == Outcome.SUNK or world.outcome == Outcome.TIMEOUT
+    stock.victory = world.outcome == Outcome.VICTORY
     stock.outcome = either_way(world.outcome == Outcome.VICTORY, lost)
 
 
@@ -115,4 +118,5 @@ def measure(before: Terms, after: Terms, gamma: float, step_share: float, terms:
     terms.progress = gamma * after.progress - before.progress
     terms.grounding = after.grounding - before.grounding
     terms.time = 1 - gamma if gamma < 1 else step_share
+    terms.victory = after.victory - before.victory
     terms.outcome = after.outcome - before.outcome

@@ -50,6 +50,7 @@ SCENARIOS = {
                 "world": {"size_cells": 96, **_OPEN_WATER},
                 "ports": {"count": 0},
                 "enemies": {"extra": 3, "spacing_m": 250, "patrol": True},
+                "ships": {"enemy": {"ball_damage": 4}},
                 "run": {"time_limit_s": 300},
             },
         ),

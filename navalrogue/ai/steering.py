@@ -1,14 +1,15 @@
 """Seamanship that leaves share: from a wanted course to orders for the rudder and the sails."""
 
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import dot, relative, scaled, squared
+from navalrogue.kernels.vectors import clamp, dot, either_way, relative, scaled, squared, turned
 from navalrogue.rules.sailing import turn_rate_radps
 from navalrogue.state import DECISION_S, Chart, Sails, Ship, Side, World
-from navalrogue.world.chart import open_water_m, safe_berth_m
+from navalrogue.world.chart import open_water_m, safe_berth_m, shore_m
 
-_LOOK_S = 3.5  # land is looked for this far ahead
+_LOOK_S = 4.5  # land is looked for this far ahead
 _VEER = complex(0.906307787, 0.422618262)  # 25 degrees between the courses that are tried
 _VEERS = 7
+_SWEEP = complex(0.766044443, 0.642787610)  # 40 degrees into a turn
 _SHARP_TURN = 0.6  # cosine of a turn for which it pays to furl
 
 
@@ -61,10 +62,10 @@ def _run_m(world: World, chart: Chart, ship: Ship, course: complex, look_m: floa
 def clear_course(world: World, chart: Chart, ship: Ship, course: complex, look_m: float) -> complex:
     """The clear course nearest to the one wanted, trying first the side that the bow is already on."""
     veer = _VEER if relative(ship.heading, course).imag > 0 else _VEER.conjugate()
-    best, best_m, turned = course, -1.0, 1 + 0j
+    best, best_m, veered = course, -1.0, 1 + 0j
     for attempt in range(2 * _VEERS):
-        turned *= veer if attempt & 1 else 1 + 0j
-        candidate = course * (turned if attempt & 1 else turned.conjugate())
+        veered = turned(veered, veer) if attempt & 1 else veered
+        candidate = turned(course, veered if attempt & 1 else veered.conjugate())
         run_m = _run_m(world, chart, ship, candidate, look_m)
         if run_m >= look_m:
             return candidate
@@ -74,10 +75,25 @@ def clear_course(world: World, chart: Chart, ship: Ship, course: complex, look_m
 
 
 @kernel
+def _helm_clear_of_land(world: World, chart: Chart, ship: Ship, course: complex) -> float:
+    """The helm for a course, unless the turn itself would sweep the ship ashore."""
+    helm, radius_m = helm_for(world, ship, course), ship.base_speed_mps / ship.turn_radps
+    if dot(course, ship.heading) > _VEER.real or shore_m(world, chart, ship.position_m) > 3 * radius_m:
+        return helm
+    if ship.aground and ship.turning_radps:
+        return either_way(ship.turning_radps > 0, ship.turning_radps < 0)  # see the turn through
+    for tried in (helm, -helm):
+        sweep = turned(ship.heading, complex(_SWEEP.real, tried * _SWEEP.imag))
+        if _run_m(world, chart, ship, sweep, radius_m) >= radius_m:
+            return tried
+    return either_way(ship.turning_radps > 0, ship.turning_radps < 0) or helm
+
+
+@kernel
 def make_way(world: World, chart: Chart, ship: Ship, course: complex, distance_m: float) -> None:
     """Weigh anchor and sail a course for a distance, round whatever is in the way."""
-    look_m = min(_LOOK_S * max(ship.speed_mps, ship.base_speed_mps), max(distance_m - 2 * world.hull_radius_m, 1.0))
+    look_m = clamp(distance_m - 2 * world.hull_radius_m, 1.0, _LOOK_S * max(ship.speed_mps, ship.base_speed_mps))
     course = clear_course(world, chart, ship, course, look_m)
     ship.mind.orders.anchor = 0
-    ship.mind.orders.rudder = side_of(helm_for(world, ship, course))
+    ship.mind.orders.rudder = side_of(_helm_clear_of_land(world, chart, ship, course))
     set_sail(ship, sail_for_wind(world, ship) if dot(course, ship.heading) > _SHARP_TURN else 0.0)

@@ -18,6 +18,7 @@ def _move(world: World, ship: Ship) -> None:
     ship.tally.sailed_m += abs(ship.speed_mps) * TICK_S
     if ship.aground:
         ship.tally.aground_s += TICK_S
+        ship.tally.stuck_s += TICK_S * (abs(ship.speed_mps) < ship.way * ship.base_speed_mps / 5)
         if world.rules.sailing.contact_damage_per_s:
             hurt(world, ship, world.rules.sailing.contact_damage_per_s * TICK_S, NOBODY)
     if world.floating and ship.team == PLAYER:

@@ -2,11 +2,21 @@
 
 from navalrogue.kernels.bits import Bits, bit, has, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import squared
+from navalrogue.kernels.vectors import dot, length, squared
 from navalrogue.rules.collisions import find_neighbours
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
-from navalrogue.state import DECISION_TICKS, MAX_CONTACTS, NOBODY, TICKS_PER_S, Chart, Outcome, Ship, World
+from navalrogue.state import (
+    DECISION_S,
+    DECISION_TICKS,
+    MAX_CONTACTS,
+    NOBODY,
+    TICKS_PER_S,
+    Chart,
+    Outcome,
+    Ship,
+    World,
+)
 from navalrogue.world.chart import is_in_view
 
 
@@ -60,6 +70,9 @@ def _list_contacts(world: World, ship: Ship) -> None:
         foe = world.ships[lookout.contacts[0]]
         lookout.foe_seen, lookout.foe_tick = True, world.tick
         lookout.foe_m, lookout.foe_velocity_mps = foe.position_m, velocity_mps(foe)
+        ship.tally.engaged_s += DECISION_S
+        ship.tally.upwind_s += DECISION_S * (dot(foe.position_m - ship.position_m, world.wind_mps) > 0)
+        ship.tally.range_ms += DECISION_S * length(foe.position_m - ship.position_m)
     elif (
         lookout.ships & ~world.afloat & ~allies
         or squared(lookout.foe_m - ship.position_m) < SEARCHED_M * SEARCHED_M

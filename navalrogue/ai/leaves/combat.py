@@ -117,7 +117,7 @@ def _exposure(world: World, ship: Ship, volley: Volley, helm: float, haul: float
 
 
 @leaf("Dodge")
-def dodge(world: World, ship: Ship, gain: float = 0.1, aim_cost: float = 0.5) -> Status:
+def dodge(world: World, ship: Ship, gain: float = 0.03, aim_cost: float = 1.0) -> Status:
     """Overrides the orders given so far with those that best slip an incoming volley, if that saves `gain` of
     its balls, and `aim_cost` more for a turn that leaves no time to aim again. Fails otherwise."""
     volley, orders = incoming_volley(world, ship), ship.mind.orders

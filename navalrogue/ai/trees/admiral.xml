@@ -17,7 +17,7 @@
             <Option name="broadside" score="1">
               <Consider input="target.distance_m" zero_at="330" one_at="130" curve="logistic" shape="8" midpoint="0.45"/>
               <Consider input="target.durability" zero_at="600" one_at="0"/>
-              <Engage distance_m="170" turn_lead="0.5"/>
+              <Engage distance_m="185" turn_lead="0.3"/>
             </Option>
             <Option name="take the wind" score="0.5">
               <Consider input="target.distance_m" zero_at="1500" one_at="0"/>
@@ -40,7 +40,7 @@
             </Option>
           </Utility>
           <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
-          <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.1" aim_cost="0.5"/></ForceSuccess></KeepRunningUntilFailure>
+          <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.03" aim_cost="1"/></ForceSuccess></KeepRunningUntilFailure>
         </Parallel>
       </ReactiveSequence>
       <SubTree ID="Pursue"/>
