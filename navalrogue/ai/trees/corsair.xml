@@ -16,10 +16,10 @@
 
   <BehaviorTree ID="Fight">
     <Service>
-      <ClassicMode fight_m="140" chase_m="350" escape_m="450" least_s="2"
+      <ClassicMode fight_m="130" chase_m="350" escape_m="450" least_s="2"
                    mode="{mode}" held_until="{held_until}" anchor="{anchor}" heading="{heading}" distance="{distance}"/>
       <ClassicCourse ray_m="40" mode="{mode}" heading="{heading}" steering="{steering}" sail="{sail}"/>
-      <ClassicTask abeam="0.25" mode="{mode}" anchor="{anchor}" heading="{heading}" distance="{distance}"
+      <ClassicTask abeam="0.4" mode="{mode}" anchor="{anchor}" heading="{heading}" distance="{distance}"
                    steering="{steering}" sail="{sail}"/>
     </Service>
   </BehaviorTree>

@@ -87,7 +87,7 @@
       </Fallback>
       <Fallback name="ready for the boss?">
         <Sequence>
-          <Check name="time to spare" value="own.time_left" above="0.55"/>
+          <Check name="time to spare" value="own.time_left" above="0.6"/>
           <Check value="chart.share" below="0.9"/>
           <Is value="own.has_ports"/>
           <Inverter>
