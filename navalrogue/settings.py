@@ -84,8 +84,8 @@ class ShipClass(Section):
 class Ships(Section):
     player: ShipClass = Field(ShipClass.model_construct(), description="Also both ships of a duel")
     enemy: ShipClass = ShipClass.model_construct(durability=40.0, ball_damage=2.0)
-    escort: ShipClass = ShipClass.model_construct(durability=80.0, ball_damage=5.0)
-    flagship: ShipClass = ShipClass.model_construct(durability=160.0, ball_damage=5.0)
+    escort: ShipClass = ShipClass.model_construct(durability=80.0, ball_damage=5.5)
+    flagship: ShipClass = ShipClass.model_construct(durability=160.0, ball_damage=5.5)
 
 
 class Ports(Section):
@@ -93,7 +93,7 @@ class Ports(Section):
     spacing_m: float = figure(400.0, 0, 20_000, "Least distance between ports")
     zone_m: float = figure(70.0, 30, 400, "Radius round a port's berth in which a ship can trade")
     known: bool = Field(False, description="Whether the player starts with every port sighted")
-    repair_gold_per_point: float = figure(0.5, 0, 100, "Price of repair, rounded up to whole gold")
+    repair_gold_per_point: float = figure(0.25, 0, 100, "Price of repair, rounded up to whole gold")
 
 
 class Enemies(Section):

@@ -73,9 +73,8 @@ def batched_report(episodes: Records, flags: NDArray[np.uint8]) -> dict[str, Any
     *earned, won, ended = marks
     report: dict[str, Any] = dict.fromkeys(_MASKS, ended)
     report.update(outcome=OUTCOMES[counts[0]], is_success=won, runs_won=counts[1])
-    for (key, (names, masks)), rows in zip(
-        _GROUPS.items(), (figures[_TERMS], figures[_STATISTICS], earned), strict=True
-    ):
+    parts: Any = (figures[_TERMS], figures[_STATISTICS], earned)
+    for (key, (names, masks)), rows in zip(_GROUPS.items(), parts, strict=True):
         report[key] = group = dict.fromkeys(masks, ended)
         group.update(zip(names, rows, strict=False))
     return report

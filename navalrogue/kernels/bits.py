@@ -13,7 +13,7 @@ Bits = int
 
 @kernel
 def bit(index: int) -> Bits:
-    return 1 << index
+    return 1 << int(index)
 
 
 @kernel

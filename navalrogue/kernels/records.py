@@ -28,7 +28,7 @@ class Array(Protocol[T]):
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property
-    def flat(self) -> "Array[T]": ...
+    def flat(self) -> Any: ...
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, index: int | tuple[int, ...], /) -> T: ...
@@ -62,7 +62,8 @@ def dtype_of(record: type) -> np.dtype[np.void]:
 
 
 def offset_of(record: type, field: str) -> int:
-    return int((dtype_of(record).fields or {})[field][1])
+    fields: Any = dtype_of(record).fields
+    return int(fields[field][1])
 
 
 def zeros(record: type, shape: int | tuple[int, ...]) -> Records:
@@ -109,21 +110,20 @@ def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _flat(record: Any, scalar: type) -> NDArray[Any]:
-    view: NDArray[Any] = np.void.getfield(
-        record, np.dtype((scalar, record.itemsize // np.dtype(scalar).itemsize)), 0
-    )
-    return view
+def _flat(record: Any, scalar: type) -> Any:
+    return np.void.getfield(record, np.dtype((scalar, record.itemsize // np.dtype(scalar).itemsize)), 0)
 
 
 def as_floats(record: Any) -> NDArray[np.float32]:
     """A record whose fields are all float32, as one array that shares its memory."""
-    return _flat(record, np.float32)
+    floats: NDArray[np.float32] = _flat(record, np.float32)
+    return floats
 
 
 def as_doubles(record: Any) -> NDArray[np.float64]:
     """The same for float64."""
-    return _flat(record, np.float64)
+    doubles: NDArray[np.float64] = _flat(record, np.float64)
+    return doubles
 
 
 def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:

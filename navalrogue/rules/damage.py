@@ -27,7 +27,7 @@ def hurt(world: World, ship: Ship, damage: float, by: int) -> float:
     if by != NOBODY:
         ship.hit_by, ship.shot_tick = by, world.tick
     world.awake |= bit(ship.index)
-    world.holed |= int(ship.durability <= 0) << ship.index
+    world.holed |= bit(ship.index) if ship.durability <= 0 else 0
     if has(world.fleet, ship.index):
         rouse_fleet(world)
     return damage

@@ -113,14 +113,13 @@ def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
     cos, sin = np.float32(heading.real), np.float32(heading.imag)
     last, stride = np.float32(world.rules.terrain.size_cells - 1), np.float32(chart.cells.shape[1])
     soundings, cell_m = as_floats(land), np.float32(world.rules.terrain.cell_m)
-    cells = chart.scratch[0]
     for probe in range(_PROBE_COUNT):
         column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
         row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
         soundings[probe] = _lesser(_lesser(row, column), _lesser(last - row, last - column)) + np.float32(1)
-        cells[probe] = np.int32(row * stride + column)
+        chart.scratch[0, probe] = np.int32(row * stride + column)
     for probe in range(_PROBE_COUNT):
-        to_land = ROOTS[chart.cells.flat[cells[probe]].shore_squared]
+        to_land = ROOTS[chart.cells.flat[chart.scratch[0, probe]].shore_squared]
         soundings[probe] = _lesser(soundings[probe], to_land) * cell_m
 
 

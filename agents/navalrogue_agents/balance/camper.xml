@@ -7,16 +7,17 @@
       <ReactiveSequence>
         <Is value="chart.roused"/>
         <Is value="ports.0.known"/>
-        <Fallback><Is value="target.known"/><Check value="lost_foe.age_s" above="0" below="15"/></Fallback>
+        <Is value="target.known"/>
         <Service>
           <Buy item="repair"/>
-          <Fire tolerance_m="9" turn_lead="0.5"/>
           <ReactiveFallback>
-            <ForceFailure><RouteTo point="port" within_m="45"/></ForceFailure>
+            <ReactiveSequence>
+              <Fallback><IsNear point="port" within_m="60"/><Check value="target.distance_m" above="230"/></Fallback>
+              <SubTree ID="Fight"/>
+            </ReactiveSequence>
             <Service>
-              <Engage distance_m="130" turn_lead="0.5"/>
-              <SetAnchor down="true"/>
-              <Sleep msec="1000"/>
+              <Fire tolerance_m="9" turn_lead="0.5"/>
+              <RouteTo point="port"/>
             </Service>
           </ReactiveFallback>
         </Service>

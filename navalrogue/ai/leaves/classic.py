@@ -62,7 +62,7 @@ def classic_mode(
     anchor: Key,
     heading: Key,
     distance: Key,
-    fight_m: float = 140.0,
+    fight_m: float = 130.0,
     chase_m: float = 350.0,
     escape_m: float = 450.0,
     least_s: float = 2.0,
@@ -111,7 +111,7 @@ def classic_task(
     distance: float,
     steering: float,
     sail: float,
-    abeam: float = 0.25,
+    abeam: float = 0.4,
 ) -> Status:
     """Gives the orders on the blackboard, and in Fight fires when the cosine of the target's bearing is within
     `abeam`, with the arc for its distance and no lead. Fails in Idle."""
