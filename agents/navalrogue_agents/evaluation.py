@@ -142,6 +142,7 @@ def evaluate(
         if isinstance(levels, str)
         else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
         seed=int(seed),
+        frame_skip=int(simulation.task["frame_skip"][0]),
         fixtures=fixtures,
         summaries=summaries,
         outcomes=outcomes,

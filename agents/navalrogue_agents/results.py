@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.state import Outcome
+from navalrogue.state import TICK_S, Outcome
 from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
 from navalrogue_envs.reports import COLUMNS, REWARD, RUNS_WON, STATISTICS, STEPS, reports
 
@@ -44,6 +44,7 @@ class Evaluation:
     opponent: str
     levels: str
     seed: int
+    frame_skip: int
     fixtures: Fixtures = field(repr=False)
     summaries: NDArray[np.float64] = field(repr=False)  # a row of `reports.COLUMNS` for each episode
     outcomes: NDArray[np.int64] = field(repr=False)
@@ -56,7 +57,9 @@ class Evaluation:
     def summary(self) -> dict[str, Any]:
         """In plain values, as `navalrogue evaluate --json` prints it."""
         count, means = len(self.outcomes), self.summaries.mean(axis=0).tolist()
-        summary = {name: getattr(self, name) for name in ("agent", "env", "opponent", "levels", "seed")}
+        summary = {
+            name: getattr(self, name) for name in ("agent", "env", "opponent", "levels", "seed", "frame_skip")
+        }
         summary["episodes"] = count
         for name, outcome in _RATES.items():
             happened = self.outcomes == outcome.value
@@ -68,6 +71,7 @@ class Evaluation:
         }
         return summary | {
             "mean_steps": means[STEPS],
+            "mean_seconds": means[STEPS] * self.frame_skip * TICK_S,
             "mean_reward": means[REWARD],
             "mean_runs_won": means[RUNS_WON],
             "score": crafter_score(achievements.values()),

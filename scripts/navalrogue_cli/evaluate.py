@@ -43,12 +43,12 @@ def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) ->
     first, rates = summaries[0], ("win", "loss", "draw", "timeout")
     out.print("{env} against {opponent}: {episodes:,} episodes each, on levels: {levels}".format_map(first))
     print_table(
-        ["agent", *rates, "steps", "score"],
+        ["agent", *rates, "seconds", "score"],
         [
             [
                 one["agent"],
                 *(_rate(one, name) for name in rates),
-                f"{one['mean_steps']:,.0f}",
+                f"{one['mean_seconds']:,.0f}",
                 f"{one['score']:.1f}",
             ]
             for one in summaries

@@ -59,7 +59,7 @@ def test_every_level_of_a_range_is_played_to_its_end(env):
     assert sorted({row["level"] for row in result.rows}) == [100_000, 100_010, 100_020]
     assert result.summary["episodes"] == (6 if env == "Duel" else 3)
     assert result.summary["timeout_rate"] == 1
-    assert result.summary["mean_steps"] == (50 if env == "Campaign" else 10)
+    assert result.summary["mean_seconds"] == pytest.approx(10 if env == "Campaign" else 2)
 
 
 def test_the_summary_agrees_with_the_rows():

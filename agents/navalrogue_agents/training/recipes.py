@@ -19,7 +19,7 @@ MAX_ROLLOUT_STEPS = 1 << 22
 class Recipe(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    steps: int = Field(default=3_000_000, ge=1, description="Steps to train for, when no budget is given")
+    steps: int = Field(default=10_000_000, ge=1, description="Steps to train for, when no budget is given")
     num_envs: int = Field(default=256, ge=2, le=16_384, description="Worlds played at once")
     n_steps: int = Field(default=32, ge=1, le=4096, description="Steps of each world between updates")
     minibatches: int = Field(default=8, ge=1, le=4096, description="Gradient steps in an epoch")
@@ -32,7 +32,7 @@ class Recipe(BaseModel):
     )
     gae_lambda: float = Field(default=0.9, ge=0, le=1, description="Of generalised advantage estimation")
     clip_range: float = Field(default=0.2, gt=0, le=1, description="Of PPO's ratio")
-    ent_coef: float = Field(default=0.01, ge=0, le=1, description="Weight of the entropy bonus")
+    ent_coef: float = Field(default=0.003, ge=0, le=1, description="Weight of the entropy bonus")
     width: int = Field(
         default=64, ge=1, le=1024, description="Units in each hidden layer of the actor and of the critic"
     )
@@ -53,14 +53,26 @@ _SAILING = ["own.speed_mps", "own.turning_radps", "own.sail", "own.aground", "ow
 _GUNNERY = ["own.hull", "own.reload_s", "own.*_arc", "own.time_left", "shot.*", "lost_foe.*"]
 _FLEET = [*_SAILING, *_GUNNERY, "ships.[012].*"]
 _FIGHT: dict[str, Any] = {"branches": ["rudder", "sails", "guns"]}
-_VOYAGE = {"steps": 50_000_000, "width": 128, "n_steps": 64, "gamma": 0.997, "learning_rate": 2e-3}
+_SHORT: dict[str, Any] = {"n_steps": 16, "gamma": 0.98}
+_VOYAGE = {"steps": 50_000_000, "frame_skip": 8, "gamma": 0.995, "width": 128, "learning_rate": 2e-3}
 
+# Longer steps make random play travel, so that it finds the port or the foe at all.
 _CHANGES: dict[str, dict[str, Any]] = {
-    "Navigate": {"features": [*_SAILING, "ports.*"], "branches": ["rudder", "sails"], "steps": 1_000_000},
-    "Duel": _FIGHT | {"features": [*_SAILING, *_GUNNERY, "ships.0.*"]},
-    "Skirmish": _FIGHT | {"features": [*_FLEET, "frontier.*"], "steps": 10_000_000},
-    "BossFleet": _FIGHT
-    | {"features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"], "steps": 10_000_000},
+    "Navigate": {
+        "features": [*_SAILING, "ports.*"],
+        "branches": ["rudder", "sails"],
+        "steps": 500_000,
+        "frame_skip": 20,
+        "minibatches": 4,
+        **_SHORT,
+    },
+    "Duel": {"features": [*_SAILING, *_GUNNERY, "ships.0.*"], "steps": 3_000_000, **_FIGHT, **_SHORT},
+    "Skirmish": {"features": [*_FLEET, "frontier.*"], **_FIGHT},
+    "BossFleet": {
+        "features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"],
+        "frame_skip": 8,
+        **_FIGHT,
+    },
     "Voyage": _VOYAGE,
     "Campaign": _VOYAGE,
 }
