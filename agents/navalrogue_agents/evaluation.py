@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from navalrogue.actions import check_actions
 from navalrogue.ai import Tree
@@ -128,7 +129,8 @@ def evaluate(
     simulation = Simulation(
         scenario.name, count, opponent=opponent, levels=levels, threads=threads, **_seat(player, keywords)
     )
-    summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, record)
+    with threadpool_limits(1, "blas"):  # between small products its threads spin, on cores that the game needs
+        summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, record)
     if record:
         record.write(
             simulation, fixtures, player, agent_name(agent), keywords | {"opponent": opponent, "levels": levels}

@@ -45,7 +45,8 @@ def test_the_fast_policy_computes_what_the_stock_one_does():
     fast = FastPolicy(observation_space(), action_space(), lambda _: 0.0)
     stock = ActorCriticPolicy(observation_space(), action_space(), lambda _: 0.0, activation_fn=torch.nn.ReLU)
     torch.manual_seed(0)
-    torch.nn.init.normal_(fast.action_net.weight, std=0.3)
+    for head in (fast.action_net, fast.value_net):
+        torch.nn.init.normal_(head.weight, std=0.3)
     stock.load_state_dict(fast.state_dict())
     obs = torch.rand(1, *observation_space().shape).repeat(8000, 1)
     actions, _, log_probs = fast(obs)

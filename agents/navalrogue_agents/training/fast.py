@@ -36,6 +36,7 @@ class FastPolicy(ActorCriticPolicy):
         super().__init__(*arguments, **defaults | keywords)
         if not isinstance(self.action_space, spaces.MultiDiscrete) or not self.share_features_extractor:
             raise ValueError("FastPolicy needs a MultiDiscrete action space and a shared features extractor")
+        nn.init.zeros_(self.value_net.weight)  # a random critic's noise would drown small rewards
         self.masked, self.sizes = masked, self.action_space.nvec.tolist()
         self.firsts: Tensor
         self.register_buffer("firsts", torch.tensor([0, *itertools.accumulate(self.sizes[:-1])])[:, None], False)
