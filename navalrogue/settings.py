@@ -94,6 +94,7 @@ class Ports(Section):
     zone_m: float = figure(70.0, 30, 400, "Radius round a port's berth in which a ship can trade")
     known: bool = Field(False, description="Whether the player starts with every port sighted")
     repair_gold_per_point: float = figure(0.25, 0, 100, "Price of repair, rounded up to whole gold")
+    blockade_factor: float = figure(4.0, 1, 100, "Repair costs this many times as much with a foe in sight")
 
 
 class Enemies(Section):

@@ -23,7 +23,10 @@ def in_port(world: World, ship: Ship) -> bool:
 
 @kernel
 def repair_gold(world: World, ship: Ship) -> int:
-    return math.ceil((ship.max_durability - ship.durability) * world.rules.ports.repair_gold_per_point - 1e-9)
+    """The blockade price keeps a ship from fighting out of a port as if it could not be sunk."""
+    ports = world.rules.ports
+    gold_per_point = ports.repair_gold_per_point * (ports.blockade_factor if ship.lookout.foe_count else 1.0)
+    return math.ceil((ship.max_durability - ship.durability) * gold_per_point - 1e-9)
 
 
 @kernel

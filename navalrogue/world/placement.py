@@ -113,13 +113,17 @@ def _put(ship: Ship, position_m: complex, heading: complex) -> None:
 
 
 @kernel
+def _is_clear_ahead(world: World, chart: Chart, point_m: complex, heading: complex) -> bool:
+    return can_sail_between(world, chart, point_m, point_m + scaled(heading, 8 * world.hull_radius_m))
+
+
+@kernel
 def place_player(world: World, chart: Chart) -> bool:
     """In open water with a clear course ahead; when reaching a port wins, as far from one as they are apart."""
     rules = world.rules
     for _ in range(_DRAWS):
         point_m, heading = draw_spawn_m(world), draw_direction(world.layout)
-        ahead_m = point_m + scaled(heading, 8 * world.hull_radius_m)
-        fits = _has_room(world, chart, point_m) and can_sail_between(world, chart, point_m, ahead_m)
+        fits = _has_room(world, chart, point_m) and _is_clear_ahead(world, chart, point_m, heading)
         for index in range(rules.ports.count if rules.mission == Mission.NAVIGATE else 0):
             fits &= _are_apart(
                 world.ports[index].berth_m, point_m, max(rules.ports.spacing_m, 2 * rules.ports.zone_m)
@@ -128,6 +132,16 @@ def place_player(world: World, chart: Chart) -> bool:
             _put(world.ships[PLAYER], point_m, heading)
             return True
     return False
+
+
+@kernel
+def _face_nearest_enemy(world: World, chart: Chart, placed: int) -> None:
+    """Of those towards which the way is clear, so that a player who sails straight on soon has a fight."""
+    player, least = world.ships[PLAYER], 1e18
+    for index in range(1, placed):
+        offset_m = world.ships[index].position_m - player.position_m
+        if squared(offset_m) < least and _is_clear_ahead(world, chart, player.position_m, direction(offset_m)):
+            player.heading, least = direction(offset_m), squared(offset_m)
 
 
 @kernel
@@ -140,6 +154,7 @@ def place_enemies(world: World, chart: Chart) -> bool:
         if _is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m):
             _put(world.ships[placed], point_m, draw_direction(world.layout))
             placed += 1
+    _face_nearest_enemy(world, chart, placed)
     return placed > world.rules.enemy_count
 
 
