@@ -19,6 +19,7 @@ from navalrogue_cli.options import (
     Threads,
     TrainedEnv,
     parse_levels,
+    parse_opponent,
 )
 
 Episodes = Annotated[
@@ -95,7 +96,7 @@ def evaluate(
                     player,
                     env,
                     episodes,
-                    opponent=opponent,
+                    opponent=parse_opponent(opponent),
                     levels=parse_levels(levels),
                     config=config,
                     seed=seed,

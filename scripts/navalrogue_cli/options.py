@@ -1,5 +1,6 @@
 """Options that several sub-commands take. Each command gives its own default: `env: Env = "Duel"`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ EnvArgument = Annotated[str | None, Argument(metavar="ENV", help=_ENVIRONMENTS)]
 TrainedEnv = Annotated[
     str | None, Option("--env", metavar="NAME", help=f"{_ENVIRONMENTS}  [default: a policy's own, or Duel]")
 ]
-OPPONENT = Option("--opponent", metavar="TREE", help="The enemies' tree: a name or an XML file.")
+OPPONENT = Option("--opponent", metavar="TREE", help="The enemies' tree: a name, an XML file, or a pool: a=3,b=1.")
 Opponent = Annotated[str, OPPONENT]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
 Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]
@@ -29,3 +30,9 @@ def parse_levels(text: str) -> str | range:
     """What `--levels` stands for, as the environments take it."""
     start, colon, stop = text.partition(":")
     return range(int(start), int(stop)) if colon and start.isdecimal() and stop.isdecimal() else text
+
+
+def parse_opponent(text: str) -> str | dict[str, float]:
+    """What `--opponent` stands for: one name, or a pool such as admiral=3,corsair=1."""
+    members = [re.fullmatch(r"\s*(.+?)\s*=\s*(\d+\.?\d*)\s*", item) for item in text.split(",")]
+    return {member[1]: float(member[2]) for member in members if member} if all(members) else text

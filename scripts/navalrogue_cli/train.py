@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Exit, Option
 
-from navalrogue_cli.options import LEVELS, OPPONENT, SEED, Config, EnvArgument, Threads, parse_levels
+from navalrogue_cli.options import (
+    LEVELS,
+    OPPONENT,
+    SEED,
+    Config,
+    EnvArgument,
+    Threads,
+    parse_levels,
+    parse_opponent,
+)
 
 if TYPE_CHECKING:
     from navalrogue_agents.training.trainer import Progress
@@ -81,7 +90,7 @@ def train(
             out=out,
             resume=resume,
             reward=None if reward is None else _parse_reward(reward),
-            opponent=opponent,
+            opponent=None if opponent is None else parse_opponent(opponent),
             config=config,
             levels=None if levels is None else parse_levels(levels),
             recipe=_pairs("--set", changes or ()),
