@@ -1,7 +1,5 @@
 """Drives the game's window in this process, a frame at a time, with events posted to pygame's queue."""
 
-import time
-
 import pygame
 
 from navalrogue.kernels.records import named
@@ -47,7 +45,6 @@ class Driver:
         """One frame, and then as many as it takes to finish loading. No game time passes."""
         self.app.frame(0)
         while self.app.screens and isinstance(self.screen, Loading):
-            time.sleep(0.02)
             self.app.frame(0)
         return self
 

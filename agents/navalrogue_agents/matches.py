@@ -33,6 +33,8 @@ class AgentMatch:
             settled["opponent"] = str(load_tree(setup.opponent).files[0])  # a saved game may be opened anywhere
         self.setup = setup.model_copy(update=settled)
         self.restart(setup.level)
+        if self.agent and not captain:
+            simulation.action_masks()  # compiles now, while a window can show progress
 
     @property
     def over(self) -> bool:

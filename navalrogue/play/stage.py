@@ -5,11 +5,12 @@ import os
 import statistics
 import time
 
+import numpy as np
 import pygame
 
 from navalrogue.kernels.records import Records
 from navalrogue.play.ui.canvas import HEIGHT, Canvas, Point, surface_of
-from navalrogue.render import Camera, Renderer
+from navalrogue.render import Camera, Renderer, chart_picture
 from navalrogue.state import NOBODY
 
 PICTURES = {"Automatic": None, "Full": 1.0, "Half": 0.5}  # the share of the window's width that is drawn
@@ -50,6 +51,7 @@ class Stage:
 
     def warm_up(self, world: Records, cells: Records) -> None:
         """Do the slow work of a first frame. It needs no window, so another thread may."""
+        chart_picture(world, cells)
         self.renderer.draw(world, cells, Camera(complex(world["ships"]["position_m"][0, 0]), 30.0, 1 + 0j))
 
     def draw(
@@ -67,8 +69,10 @@ class Stage:
         picture = surface_of(pixels)
         if size != surface.size:
             picture = pygame.transform.smoothscale(picture, surface.size)
-        picture.set_alpha(None)
-        surface.blit(picture, (0, 0))
+        if (surface.get_masks()[:3], surface.get_pitch()) == (picture.get_masks()[:3], picture.get_pitch()):
+            np.asarray(surface.get_buffer())[:] = picture.get_buffer()  # a third of the time of a blit
+        else:
+            surface.blit(picture, (0, 0))
         self._units = canvas.rect.w / size[0]
 
     def project(self, position_m: complex, height_m: float) -> Point | None:

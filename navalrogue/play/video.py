@@ -58,7 +58,7 @@ def _frames(replay: Replay, clip: Clip, size: tuple[int, int], step_s: float) ->
     for _ in range(round(clip.start_s / TICK_S) - replay.position):
         playback.advance(TICK_S)
     while True:
-        view.draw(canvas, playback.offset_s, clip.hud, log=not clip.tree)
+        view.draw(canvas, playback.offset_s, clip.hud, crowded=clip.tree)
         outline = replay.header.trees.get(str(view.ship.mind.root))
         debugger.draw(canvas, outline, replay.frame["statuses"][0, clip.ship].tolist(), view.ship)
         if clip.hud:

@@ -5,10 +5,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from navalrogue.kernels.records import Records, named
+from navalrogue.kernels.records import Records
+from navalrogue.kernels.vectors import TO_PORT
 from navalrogue.play.hud import gauges, markers
 from navalrogue.play.hud.chart import ChartView
 from navalrogue.play.hud.log import Log
+from navalrogue.play.reader import reader_of
 from navalrogue.play.stage import Stage
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.render import chase, ship_pose
@@ -17,6 +19,7 @@ from navalrogue.state import PLAYER, TICK_S, EventKind, Outcome
 
 _TURN_S, _SWING_S = 0.22, 0.3  # time constants of the camera
 _LINGER_S = 2.2  # it keeps looking to the side until the shot has fallen
+_ASIDE_M = 17.0
 _HALF_LOUD_M = 160.0
 _PLACED_SOUNDS = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT, EventKind.SINKING)
 
@@ -31,7 +34,7 @@ class SeaView:
     """Of one run. `world` is an array of one record, which others change."""
 
     def __init__(self, world: Records, cells: Records, stage: Stage, play: Player | None = None) -> None:
-        self.records, self.cells, self.world = world, cells, named(world)[0]
+        self.records, self.cells, self.world = world, cells, reader_of(world)
         self.stage, self._play = stage, play
         self.chart, self.log = ChartView(world, cells), Log()
         self.follow(PLAYER)
@@ -73,9 +76,12 @@ class SeaView:
             loudness, pan = 1 / (1 + abs(offset_m) / _HALF_LOUD_M), -offset_m.imag / (abs(offset_m) + 30)
             self._play(EventKind(event.kind).name.lower(), loudness, pan)
 
-    def draw(self, canvas: Canvas, offset_s: float, hud: bool = True, log: bool = True) -> None:
+    def draw(self, canvas: Canvas, offset_s: float, hud: bool = True, crowded: bool = False) -> None:
+        """`crowded` leaves the left of the picture to the debugger."""
         world, ship, stage = self.world, self.ship, self.stage
         camera = chase(self.records, self.followed, offset_s, self._swing, self._heading)
+        if crowded:
+            camera = camera._replace(position_m=camera.position_m + camera.facing * TO_PORT * _ASIDE_M)
         stage.draw(canvas, self.records, self.cells, camera, offset_s, self.followed)
         if not hud:
             return
@@ -89,7 +95,7 @@ class SeaView:
         gauges.draw_fleet(canvas, world)
         gauges.draw_compass(canvas, world, ship, self._heading)
         self.chart.draw_minimap(canvas, world, ship, places_m[self.followed], self._heading)
-        if log:
+        if not crowded:
             self.log.draw(canvas, world.tick * TICK_S + offset_s)
 
     def _places_m(self, offset_s: float) -> list[complex]:

@@ -51,7 +51,7 @@ class Viewer:
         window, cells = self.window, cells.copy()
         if self.view is None:
             progress = Progress([drawing_step(window.stage, lambda: (self._world, cells))])
-            while not progress.result.done():
+            while not progress.wait():
                 window.inputs()
                 if window.closing and self.open:
                     self.close()

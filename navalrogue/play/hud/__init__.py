@@ -1,1 +1,1 @@
-"""What is drawn over the sea. It reads a world through a `named` record, and never changes one."""
+"""What is drawn over the sea. It reads a world through `reader_of`, and never changes one."""

@@ -90,6 +90,7 @@ class ChartView:
         )
         self._fogged, self._explored = self._seen, b""
         self._scaled: Surface | None = None
+        self._minimap: tuple[object, Surface, complex, complex] | None = None
 
     def _picture(self, world: Any, ship: Any) -> Surface:
         if (explored := ship.lookout.explored.tobytes()) != self._explored:
@@ -121,7 +122,16 @@ class ChartView:
     def draw_minimap(self, canvas: Canvas, world: Any, ship: Any, centre_m: complex, up: complex) -> None:
         radius = MINIMAP_RADIUS
         x, y = canvas.rect.w - MARGIN - radius, MARGIN + radius
-        canvas.place(self._disc(canvas.pixels(2 * radius), world, ship, centre_m, up), (x, y))
+        drawn_for = world.tick, ship.index, canvas.scale
+        if self._minimap is None or self._minimap[0] != drawn_for:  # once a tick is smooth enough at this size
+            self._minimap = (
+                drawn_for,
+                self._disc(canvas.pixels(2 * radius), world, ship, centre_m, up),
+                centre_m,
+                up,
+            )
+        _, disc, centre_m, up = self._minimap
+        canvas.place(disc, (x, y))
         rim = FRect(0, 0, 2 * radius + 2, 2 * radius + 2).move_to(center=(x, y))
         canvas.panel(rim, (*theme.BRASS, 0), (*theme.BRASS, 220), radius + 1)
 

@@ -66,6 +66,10 @@ class Debugger:
         self._height = 0  # in rows: it only grows while one tree is shown, so that the panel keeps still
         self._scrolled = False  # until then it keeps the last running node in view
 
+    @property
+    def shown(self) -> bool:
+        return self.mode != "hidden"
+
     def next_mode(self) -> None:
         self.mode, self._scrolled = MODES[(MODES.index(self.mode) + 1) % len(MODES)], False
 
@@ -73,22 +77,22 @@ class Debugger:
         self._first, self._scrolled = self._first + rows, True
 
     def draw(self, canvas: Canvas, outline: Outline | None, codes: list[int], ship: Any) -> None:
-        if self.mode == "hidden":
+        if not self.shown:
             return
         if outline is None:
-            canvas.panel(note := FRect(MARGIN, 72, _WIDTH, 44))
+            canvas.panel(note := FRect(MARGIN, 76, _WIDTH, 44))
             canvas.text("No tree sails this ship. Follow another to see one.", note.center, anchor="center")
             return
         rows = rows_of(outline, codes, self.mode == "ticked nodes")
-        room = int((canvas.rect.h - GAUGES_HEIGHT - MARGIN - 72 - 10 - 72) // _ROW)
+        room = int((canvas.rect.h - GAUGES_HEIGHT - MARGIN - 76 - 10 - 72) // _ROW)
         running = max((place for place, row in enumerate(rows) if row.status == "running"), default=0)
         if not self._scrolled and not self._first + 2 <= running < self._first + room - 1:
             self._first = running - room + 5
         self._first = max(0, min(self._first, len(rows) - room))
         self._height = min(room, max(len(rows), self._height * (outline is self._outline)))
         self._outline = outline
-        panel = FRect(MARGIN, 76, _WIDTH, 68 + self._height * _ROW)
-        canvas.panel(panel, (*theme.INK, 216))
+        panel = FRect(MARGIN, 76, _WIDTH, 72 + self._height * _ROW)
+        canvas.panel(panel, (*theme.INK, 228))
         canvas.text(outline.name, (panel.x + 14, panel.y + 19), theme.STRONG, theme.BRASS, room=200)
         state = self.mode if ship.mind.in_command else "advising only"
         canvas.text(state, (panel.right - 14, panel.y + 20), theme.CAPTION, theme.MUTED, "midright")
@@ -128,7 +132,7 @@ def _draw_board(canvas: Canvas, lines: list[tuple[str, str]]) -> None:
         part = lines[first : first + room]
         panel = FRect(0, top, _BOARD_WIDTH, 44 + _ROW * len(part))
         panel.right = canvas.rect.w - MARGIN - column * (_BOARD_WIDTH + 8)
-        canvas.panel(panel, (*theme.INK, 216))
+        canvas.panel(panel, (*theme.INK, 228))
         canvas.text("Blackboard", (panel.x + 14, panel.y + 19), theme.CAPTION, theme.BRASS)
         for place, (key, value) in enumerate(part):
             y = panel.y + 42 + place * _ROW

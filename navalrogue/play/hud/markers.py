@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 from pygame import FRect
 
 from navalrogue.kernels.bits import has, members
@@ -16,7 +17,7 @@ from navalrogue.state import MAX_EVENTS, TICK_S, EventKind
 
 _NUMBER_S = 1.6  # for which a number floats
 _PORT_LABEL_M = 700.0
-_ABOVE_MASTS = 1.3  # hull lengths
+_ABOVE_MASTS = 1.12  # hull lengths
 
 
 def events_since(world: Any, first: int) -> list[Any]:
@@ -76,10 +77,12 @@ def draw_numbers(
     canvas: Canvas, stage: Stage, world: Any, ship: Any, places_m: list[complex], offset_s: float
 ) -> None:
     """The hits of a volley add up to one number, which rises from the last of them."""
-    events, now_s = world.events, world.tick * TICK_S + offset_s
-    recent = events[events["tick"] * TICK_S > now_s - _NUMBER_S][["kind", "ship", "tick", "amount"]].tolist()
+    events, now_s = world.record["events"], world.tick * TICK_S + offset_s
+    recent = np.flatnonzero((events["tick"] > (now_s - _NUMBER_S) / TICK_S) & (events["amount"] > 0))
     totals: dict[tuple[int, int], tuple[float, int]] = defaultdict(lambda: (0.0, 0))
-    for kind, index, tick, amount in recent:
+    for kind, index, tick, amount in zip(
+        *(events[name][recent].tolist() for name in ("kind", "ship", "tick", "amount")), strict=True
+    ):
         if kind in (EventKind.HIT, EventKind.LOOT):
             totals[kind, index] = totals[kind, index][0] + amount, max(totals[kind, index][1], tick)
     for (kind, index), (amount, tick) in totals.items():

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from pygame import FRect
 
@@ -20,6 +20,7 @@ Step = tuple[str, Callable[[], object]]
 THREAD_NAME = "navalrogue-loading"
 _SLOW_S = 4.0  # only compiling takes this long
 _COMPILE_S = 20.0
+_PATIENCE_S = 0.04
 
 
 class Progress:
@@ -40,6 +41,10 @@ class Progress:
             self.result.set_exception(error)
         else:
             self.result.set_result(None)
+
+    def wait(self) -> bool:
+        """Whether it is done. Waiting a moment leaves the interpreter to the thread that is working."""
+        return bool(wait([self.result], _PATIENCE_S).done)
 
     def draw(self, canvas: Canvas, seconds: float) -> None:
         """A step's length is not known, so within one the bar only nears its end."""
@@ -73,7 +78,7 @@ class Loading(Screen):
 
     def update(self, seconds: float) -> None:
         self._seconds = seconds
-        if not self._progress.result.done():
+        if not self._progress.wait():
             return
         try:
             self._progress.result.result()

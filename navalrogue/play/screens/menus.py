@@ -50,7 +50,14 @@ class MenuScreen(Screen):
     def draw_footer(self, canvas: Canvas, back: str = "Back") -> None:
         label = self.app.window.controls.label
         text = f"`{label('accept')}` Choose" + f"      `{label('back')}` {back}" * bool(back)
-        canvas.prompt(text, (canvas.rect.centerx, canvas.rect.h - 26), theme.SMALL_STRONG)
+        draw_keys(canvas, text)
+
+
+def draw_keys(canvas: Canvas, text: str) -> None:
+    plate = FRect(0, 0, round(canvas.prompt_width(text, theme.SMALL_STRONG)) + 24, 36)
+    plate.center = canvas.rect.centerx, canvas.rect.h - 28
+    canvas.panel(plate, theme.GLASS, theme.CLEAR)
+    canvas.prompt(text, plate.center, theme.SMALL_STRONG)
 
 
 def draw_heading(canvas: Canvas, sheet: FRect, title: str) -> None:

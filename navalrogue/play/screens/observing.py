@@ -68,7 +68,7 @@ class Observing(Screen):
             Tool("minus", "Slower", pygame.KSCAN_MINUS, "LB", partial(self._change_speed, -1)),
             Tool("plus", "Faster", pygame.KSCAN_EQUALS, "RB", partial(self._change_speed, 1)),
             Tool("ship", "Ship", pygame.KSCAN_TAB, "X", self._next_ship),
-            Tool("tree", "Tree", pygame.KSCAN_T, "Y", self.debugger.next_mode, self.debugger.mode != "hidden"),
+            Tool("tree", "Tree", pygame.KSCAN_T, "Y", self.debugger.next_mode, self.debugger.shown),
         ]
 
     def toolbar(self) -> FRect:
@@ -106,7 +106,7 @@ class Observing(Screen):
 
     def draw_scene(self, canvas: Canvas, offset_s: float, captain: str, opponent: str) -> None:
         view, ship = self.view, self.view.ship
-        view.draw(canvas, offset_s, log=self.debugger.mode == "hidden")
+        view.draw(canvas, offset_s, crowded=self.debugger.shown)
         codes = self.records["statuses"][0, view.followed].tolist()
         self.debugger.draw(canvas, self.outline(int(ship.mind.root)), codes, ship)
         draw_outcome(canvas, view.world)

@@ -7,7 +7,7 @@ from navalrogue.play.app import App
 from navalrogue.play.controls import Input
 from navalrogue.play.hud.gauges import objective
 from navalrogue.play.run import Run
-from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_gold, draw_heading
+from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_gold, draw_heading, draw_keys
 from navalrogue.play.screens.settings import SettingsScreen
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
@@ -121,5 +121,4 @@ class ChartScreen(_Interlude):
         for place, (icon, colour, meaning) in enumerate(key):
             canvas.icon(icon, (left + 9, chart.y + 116 + 34 * place), 17, colour)
             canvas.text(meaning, (left + 30, chart.y + 115 + 34 * place))
-        prompt = f"`{self.app.window.controls.label('chart')}` Close"
-        canvas.prompt(prompt, (canvas.rect.centerx, canvas.rect.h - 26), theme.SMALL_STRONG)
+        draw_keys(canvas, f"`{self.app.window.controls.label('chart')}` Close")

@@ -45,7 +45,7 @@ class Port(_Ashore):
 
     def __init__(self, app: App, run: Run, voyage: Voyage) -> None:
         super().__init__(app, run, voyage)
-        ports = self.world.ports[: self.world.rules.ports.count]
+        ports = self.world.record["ports"][: self.world.rules.ports.count]
         self._index = int(abs(ports["berth_m"] - self.ship.position_m).argmin())
         self._elapsed_s = 0.0
         self.menu.focus = int(not self.items()[0].enabled)

@@ -17,6 +17,7 @@ Point = tuple[float, float]
 WIDTH, HEIGHT = 1280, 720
 _LONGEST_TEXT = 600
 _OVERSAMPLING = 3
+_SMALL_TYPE_PIXELS = 24  # smaller type is oversampled, or whole pixels would space its letters unevenly
 
 
 @functools.lru_cache(maxsize=64)
@@ -27,6 +28,7 @@ def _font(file: str, pixels: int) -> pygame.Font:
 def _spaced(font: pygame.Font, text: str, colour: Colour, gap: float) -> Surface:
     lefts = [font.size(text[: n + 1])[0] - font.size(text[n])[0] + round(n * gap) for n in range(len(text))]
     line = Surface((font.size(text)[0] + round((len(text) - 1) * gap), font.get_height()), pygame.SRCALPHA)
+    line.fill((*colour[:3], 0))
     line.fblits([(font.render(letter, True, colour), (left, 0)) for letter, left in zip(text, lefts, strict=True)])
     return line
 
@@ -46,7 +48,8 @@ def _lettering(
     text: str, style: Style, colour: Colour, scale: float, room: int, wrap: int | None, shadow: bool
 ) -> Surface:
     """`room` limits the width: text is wrapped if `wrap` gives an alignment, and otherwise cut short."""
-    font = _font(style.file, max(6, round(style.size * scale)))
+    fine = _OVERSAMPLING if style.size * scale < _SMALL_TYPE_PIXELS else 1
+    font, room = _font(style.file, round(style.size * scale * fine)), room * fine
     text = "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT]) or " "
     if wrap is not None:
         font.align = wrap
@@ -54,8 +57,10 @@ def _lettering(
     else:
         while room and len(text) > 1 and (width := font.size(text)[0]) > room:
             text = text[: min(len(text) - 2, len(text) * room // width)] + "…"
-        gap = style.tracking * scale
+        gap = style.tracking * scale * fine
         line = _spaced(font, text.upper(), colour, gap) if gap else font.render(text, True, colour)
+    if fine > 1:
+        line = pygame.transform.smoothscale(line, [math.ceil(side / fine) for side in line.size])
     return _shadowed(line, _spread(scale)) if shadow else line
 
 
@@ -110,7 +115,7 @@ class Canvas:
         """Draw a picture that is in pixels. A margin round it does not count towards its position."""
         scale, rect = self.scale, picture.get_rect().inflate(-2 * margin, -2 * margin)
         setattr(rect, anchor, (round(at[0] * scale), round(at[1] * scale)))
-        picture.set_alpha(round(255 * min(max(self.opacity, 0), 1)))
+        picture.set_alpha(255 if self.opacity >= 1 else max(0, int(255 * self.opacity)))
         self.surface.blit(picture, (rect.x - margin, rect.y - margin))
         return FRect(rect.x / scale, rect.y / scale, rect.w / scale, rect.h / scale)
 

@@ -111,6 +111,8 @@ def draw_tile(canvas: Canvas, rect: FRect, focused: bool) -> None:
 
 def draw_row(canvas: Canvas, item: Item, focused: bool) -> None:
     rect, solid = item.rect, focused and item.enabled and not item.adjust
+    if item.centred:  # it stands alone, with no sheet under it
+        canvas.panel(rect, theme.SLATE, theme.CLEAR, 8)
     if solid:
         canvas.panel(rect, theme.BRASS, theme.CLEAR, 8)
     else:
