@@ -7,11 +7,9 @@ from navalrogue.play.screens.loading import Loading
 from navalrogue.state import PLAYER, TICK_S
 
 
-def post_key(name, down=True, text=""):
+def post_key(name, down=True):
     scancode = getattr(pygame, f"KSCAN_{name.upper()}")
-    pygame.event.post(
-        pygame.Event(pygame.KEYDOWN if down else pygame.KEYUP, scancode=scancode, key=0, unicode=text)
-    )
+    pygame.event.post(pygame.Event(pygame.KEYDOWN if down else pygame.KEYUP, scancode=scancode, key=0))
 
 
 class Driver:
@@ -57,7 +55,7 @@ class Driver:
 
     def press(self, *names):
         for name in names:
-            post_key(name, text=name if len(name) == 1 else "")
+            post_key(name)
             post_key(name, down=False)
         return self.settle()
 

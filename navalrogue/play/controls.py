@@ -87,7 +87,6 @@ class Input(NamedTuple):
     menu: str = ""
     scancode: int = 0
     button: str = ""  # of a gamepad
-    text: str = ""
     pointer: tuple[float, float] | None = None  # in the canvas's units
     click: bool = False
     dragging: bool = False
@@ -160,7 +159,7 @@ class Controls:
         if not self._press(scancode, command, down) and not (down and scancode in _REPEATING):
             return None
         self.using_pad = False
-        return Input(command, _MENU_KEYS.get(scancode, ""), scancode, text=event.unicode)
+        return Input(command, _MENU_KEYS.get(scancode, ""), scancode)
 
     def _mouse(self, event: pygame.Event, pointer: tuple[float, float], width: float) -> Input | None:
         if event.type == pygame.MOUSEMOTION:

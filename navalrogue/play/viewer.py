@@ -20,6 +20,9 @@ from navalrogue.play.window import Window
 from navalrogue.rules.trade import can_trade
 from navalrogue.state import PLAYER, Outcome, World
 
+_MOST_BEHIND_S = 0.25  # a slow machine catches up by leaving steps undrawn
+_FARTHEST_BACK_S = 0.5  # that ships are drawn from their place at the end of a long step
+
 
 class Viewer:
     """Shows each step in real time. Once its window has been closed it shows nothing, and takes no time."""
@@ -42,9 +45,11 @@ class Viewer:
         raw(shown)[:] = raw(world)
         if is_new:
             self._open_level(cells)
-        self._offset_s = 0.0 if is_new else min(self._offset_s, seconds) - seconds
-        self.frame()
-        while self.open and self._offset_s < 0 and not is_new:
+            self._offset_s = 0.0
+            self.frame()
+            return
+        self._offset_s = min(self._offset_s, _MOST_BEHIND_S) - seconds
+        while self.open and self._offset_s < 0:
             self.frame()
 
     def _open_level(self, cells: Records) -> None:
@@ -52,9 +57,7 @@ class Viewer:
         if self.view is None:
             progress = Progress([drawing_step(window.stage, lambda: (self._world, cells))])
             while not progress.wait():
-                window.inputs()
-                if window.closing and self.open:
-                    self.close()
+                self.poll()
                 if not self.open:
                     return
                 progress.draw(window.canvas, window.wait())
@@ -63,12 +66,10 @@ class Viewer:
             window.sound.start()
         self.view = SeaView(self._world, cells, window.stage, window.sound.play)
 
-    def frame(self, prompt: str = "") -> list[Input]:
-        """Draw one frame, and return what was pressed."""
-        window, view = self.window, self.view
-        if not (self.open and view):
-            return []
-        seconds, events = window.wait(), window.inputs()
+    def poll(self) -> list[Input]:
+        """Act on what has been pressed, and return it."""
+        window = self.window
+        events = window.inputs() if self.open else []
         for event in events:
             window.closing |= event.scancode == pygame.KSCAN_ESCAPE
             if event.scancode == pygame.KSCAN_F11:
@@ -78,9 +79,16 @@ class Viewer:
                 self.trades.handle(event, window.controls)
         if window.closing:
             self.close()
+        return events
+
+    def frame(self, prompt: str = "") -> list[Input]:
+        """Draw one frame, and return what was pressed."""
+        window, view, seconds, events = self.window, self.view, self.window.wait(), self.poll()
+        if not (self.open and view):
             return []
         self._offset_s += seconds
         offset_s = self._offset_s if view.world.outcome != Outcome.NONE else min(self._offset_s, 0.0)
+        offset_s = max(offset_s, -_FARTHEST_BACK_S)
         view.update(seconds, offset_s)
         view.draw(window.canvas, offset_s)
         draw_outcome(window.canvas, view.world)
@@ -123,6 +131,7 @@ class KeyboardAgent:
     def act(self, observation: Any = None, mask: Any = None, episode_start: Any = None) -> Actions:
         """One action, or one row if `episode_start` is a batch. It waits for a campaign's prize to be chosen."""
         viewer, trades = self._viewer()
+        viewer.poll()
         action = action_of([], False)
         if viewer.view:
             world = viewer.view.world

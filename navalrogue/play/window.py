@@ -1,5 +1,6 @@
 """The window, with its input, sound and notices."""
 
+import sys
 import time
 
 import pygame
@@ -90,5 +91,8 @@ class Window:
         return seconds
 
     def close(self) -> None:
+        for message, left_s in self.notices.items():
+            if left_s == _NOTICE_S:  # it was never seen
+                print(message, file=sys.stderr)
         self.sound.close()
         self._window.destroy()

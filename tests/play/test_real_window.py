@@ -27,7 +27,7 @@ pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
 )
 
-PATIENCE_S = 60  # the renderer may have to compile
+PATIENCE_S = 400  # the renderer may have to compile
 LEVELS = range(200_000, 202_000)
 NO_ORDERS, PORT_GUNS = np.zeros(5, np.int64), np.array([0, 0, 0, 1, 0])
 
@@ -185,6 +185,8 @@ def test_sink_the_boss_and_choose_a_prize(launch, home):
     game.press("Right", "Return").until("Victory")
     profile = ProfileStore(home, pytest.fail).profile
     assert len(profile.upgrades) == profile.records.victories == 1
+    game.press("F11", "Escape").until("Main menu")
+    assert ProfileStore(home, pytest.fail).profile.preferences.fullscreen
     game.process.terminate()  # which SDL delivers as it does the window's close button
     assert game.exit_status() == 0
 

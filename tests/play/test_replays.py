@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
@@ -167,3 +168,10 @@ def test_a_replay_becomes_an_mp4_or_a_gif(duel, tmp_path):
 def test_a_bad_clip_is_refused(duel, capsys, words, complaint):
     assert run("replay", duel[0], *words) == 1
     assert complaint in capsys.readouterr().err
+
+
+def test_the_manuals_example_reads_a_replay(duel, monkeypatch, capsys):
+    text = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(duel[0].parent)
+    exec(text.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.startswith("200003 [")

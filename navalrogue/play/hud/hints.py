@@ -84,14 +84,19 @@ class Hints:
 
     def update(self, world: Any, ship: Any, learned: Collection[str], seconds: float) -> str:
         """Returns the name of a hint that has just been learned, if there is one."""
-        if not self.current:
-            due = (name for name, hint in HINTS.items() if name not in learned and hint.due(world, ship))
-            self.current, self._shown_s = next(due, ""), 0.0
-            return ""
         self._shown_s += seconds
-        if self._shown_s > _MOST_S or (self._shown_s > _LEAST_S and HINTS[self.current].followed(world, ship)):
+        if self.current and self._shown_s < _LEAST_S:
+            return ""
+        if self.current and (self._shown_s > _MOST_S or HINTS[self.current].followed(world, ship)):
             done, self.current = self.current, ""
             return done
+        due = (
+            name
+            for name, hint in HINTS.items()
+            if name == self.current or (name not in learned and hint.due(world, ship))
+        )
+        if (pressing := next(due, "")) != self.current:
+            self.current, self._shown_s = pressing, 0.0
         return ""
 
     def draw(self, canvas: Canvas, controls: Controls) -> None:

@@ -18,8 +18,7 @@ from navalrogue.upgrades import UPGRADES
 
 
 def replay_item(app: App, run: Run) -> Item:
-    name = f"{run.match.setup.env.lower()}-level-{run.world.level}"
-    return Item("Save replay", lambda: run.save_replay(app.home / "replays" / name))
+    return Item("Save replay", lambda: run.save_replay(app.home / "replays" / run.recorder.name))
 
 
 class _Interlude(MenuScreen):

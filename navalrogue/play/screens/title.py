@@ -29,6 +29,7 @@ from navalrogue.state import PLAYER, TICK_S
 from navalrogue.upgrades import UPGRADES
 
 _LEFT, _WIDTH = 64, 400
+_DIGITS = {getattr(pygame, f"KSCAN_{pad}{digit}"): digit for digit in "0123456789" for pad in ("", "KP_")}
 _NOTES = {
     "Calm": "Enemies hit softly and reload slowly, and you start with gold.",
     "Normal": "The enemies that the agents meet.",
@@ -134,10 +135,10 @@ class Title(MenuScreen):
         return starts + choosers + stack(ends, _LEFT, choosers[-1].rect.bottom + 20, _WIDTH)
 
     def handle(self, event: Input) -> None:
-        digit, erase = event.text.isdecimal(), event.scancode == pygame.KSCAN_BACKSPACE
+        digit, erase = _DIGITS.get(event.scancode), event.scancode == pygame.KSCAN_BACKSPACE
         if (digit or erase) and self.menu.focused(self.items()).label == "Level":
             typed = "" if self.choices.level is None else str(self.choices.level)
-            typed = typed + event.text if digit else typed[:-1]
+            typed = typed + digit if digit else typed[:-1]
             if int(typed or 0) <= LAST_LEVEL:
                 self._choose("level", int(typed) if typed else None)
         else:

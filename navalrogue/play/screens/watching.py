@@ -68,7 +68,7 @@ class Watching(Observing):
         tools = [
             *super().tools(),
             Tool("wheel", "Helm", pygame.KSCAN_H, "Back", self._swap_helm, self.at_helm),
-            Tool("chevron", "Next", pygame.KSCAN_N, "Right", self._next_level),
+            Tool("chevron", "Next", pygame.KSCAN_N, "RT", self._next_level),
         ]
         if not self.at_helm:
             return tools

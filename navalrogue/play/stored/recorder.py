@@ -1,6 +1,7 @@
 """Records a run as what changes from tick to tick."""
 
 import itertools
+import os
 from pathlib import Path
 from typing import Any
 
@@ -82,11 +83,17 @@ class Recorder:
         )
         return header, arrays
 
+    @property
+    def name(self) -> str:
+        return f"{self.setup.env.lower()}-level-{self.frame['world']['level'][0]}"
+
     def save(self, path: Path) -> Path:
-        """Write to `path` or, if there is such a file, to the first free name that a number makes of it."""
+        """Write to `path`, or in it if it is a folder. A name that is in use gets a number."""
+        if os.path.isdir(path):  # noqa: PTH112 (Path's own tests raise on a name that is too long)
+            path /= self.name
         path = path if path.suffix else path.with_suffix(SUFFIX)
         numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-        free = next(name for name in itertools.chain([path], numbered) if not name.exists())
+        free = next(name for name in itertools.chain([path], numbered) if not os.path.lexists(name))
         write_archive(free, *self.contents())
         return free
 

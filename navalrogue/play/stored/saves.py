@@ -168,9 +168,9 @@ class Slot:
         self._lock.release()
 
     def discard(self) -> None:
-        self.release()
         try:
             self.path.unlink(missing_ok=True)
+            self.release()
             Path(self._lock.lock_file).unlink(missing_ok=True)
         except OSError as error:
             raise NavalRogueError(f"cannot remove {self.path}: {error.strerror}") from None
