@@ -12,7 +12,11 @@ from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import Records
 from navalrogue_envs.controls import Controls
 from navalrogue_envs.options import check_worlds
-from navalrogue_envs.simulation import Observations, Snapshot
+from navalrogue_envs.simulation import Simulation, Snapshot
+
+
+def batch_metadata(simulation: Simulation) -> dict[str, Any]:
+    return {"render_modes": ["rgb_array"], "render_fps": simulation.steps_per_s}
 
 
 class BatchControls(Controls):
@@ -25,8 +29,8 @@ class BatchControls(Controls):
     def state(self) -> Records:
         return copy_of(self.simulation.state())
 
-    def observe(self) -> Observations:
-        return self.simulation.observe()
+    def observe(self) -> NDArray[Any]:
+        return self.simulation.present(self.simulation.observe())
 
     def snapshot(self, worlds: Any = None) -> list[Snapshot]:
         return [self.simulation.snapshot(index) for index in check_worlds(worlds, self.simulation.count)]

@@ -10,10 +10,14 @@ from navalrogue.actions import CHOICES
 from navalrogue.errors import NavalRogueError
 from navalrogue.senses.features import FEATURE_COUNT, FEATURES
 
+OBSERVATIONS = ("vector", "map", "view")
+IMAGE_SHAPE = (64, 64, 3)
 FEATURE_NAMES = tuple(feature.name for feature in FEATURES)
 
 
-def observation_space() -> spaces.Space[Any]:
+def observation_space(observation: str = "vector") -> spaces.Space[Any]:
+    if observation != "vector":
+        return spaces.Box(0, 255, IMAGE_SHAPE, np.uint8)
     return spaces.Box(np.array([feature.figure.low for feature in FEATURES], np.float32), np.float32(1))
 
 

@@ -5,17 +5,18 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from navalrogue.errors import NavalRogueError
-from navalrogue_envs.batched import BatchControls
+from navalrogue_envs.batched import BatchControls, batch_metadata
 from navalrogue_envs.episodes import ENDED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import REWARD, STEPS, reports
+from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
 from navalrogue_envs.simulation import Observations, Simulation
-from navalrogue_envs.single import NavalRogueEnv, check_render_mode
 
 _ROW_FOR_EACH_WORLD = ("action_masks", "expert_action", "state", "observe", "snapshot")
 
@@ -23,14 +24,22 @@ _ROW_FOR_EACH_WORLD = ("action_masks", "expert_action", "state", "observe", "sna
 class NavalRogueVecEnv(BatchControls, VecEnv):
     """Only the infos of worlds that have just finished are filled. They include `episode`, as a Monitor's do."""
 
-    def __init__(self, env_id: str, num_envs: int, render_mode: str | None = None, **keywords: Any) -> None:
-        self.render_mode = check_render_mode(render_mode, NavalRogueEnv.metadata["render_modes"])
-        self.simulation = Simulation(env_id, num_envs, **keywords)
-        super().__init__(self.simulation.count, observation_space(), action_space())
+    def __init__(
+        self,
+        env_id: str,
+        num_envs: int,
+        render_mode: str | None = None,
+        render_size: Any = RENDER_SIZE,
+        **keywords: Any,
+    ) -> None:
+        self.simulation, self.render_mode = Simulation(env_id, num_envs, **keywords), render_mode
+        super().__init__(self.simulation.count, observation_space(self.simulation.observation), action_space())
+        self.metadata = batch_metadata(self.simulation)
+        self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
         self._actions: Any = None
         self._started_s = time.monotonic()
 
-    def reset(self) -> Observations:
+    def reset(self) -> NDArray[Any]:
         names = {name for options in self._options for name in options}
         options = {
             name: [one.get(name, False if name == "swap" else None) for one in self._options] for name in names
@@ -42,7 +51,7 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
             raise NavalRogueError("reset_mask is for gym.make_vec: stable-baselines3 resets every world")
         self.simulation.reset(check_start(seeds, options, self.num_envs), observations)
         self.reset_infos = [{"level": level} for level in self.simulation.levels.tolist()]
-        return observations
+        return self.simulation.present(observations)
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions
@@ -54,25 +63,29 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         if any_ended:
             self._finish(dones.nonzero()[0], observations, infos)
-        return observations, simulation.rewards.astype(np.float32), dones, infos
+        return simulation.present(observations), simulation.rewards.astype(np.float32), dones, infos
 
     def _finish(self, worlds: Any, observations: Observations, infos: list[dict[str, Any]]) -> None:
         simulation, levels = self.simulation, self.simulation.levels
         summaries, outcomes = simulation.summaries(worlds)
         elapsed_s = round(time.monotonic() - self._started_s, 6)
-        for index, summary, report in zip(worlds.tolist(), summaries, reports(summaries, outcomes), strict=True):
+        ends = zip(summaries, reports(summaries, outcomes), simulation.present(observations, worlds), strict=True)
+        for index, (summary, report, observation) in zip(worlds.tolist(), ends, strict=True):
             infos[index] = report | {
                 "level": int(levels[index]),
                 "episode": {"r": float(summary[REWARD]), "l": int(summary[STEPS]), "t": elapsed_s},
-                "terminal_observation": observations[index].copy(),
+                "terminal_observation": observation,
                 "TimeLimit.truncated": int(simulation.flags[index]) == TRUNCATED,
             }
         simulation.restart(worlds, observations)
         for index in worlds.tolist():
             self.reset_infos[index] = {"level": int(levels[index])}
 
+    def get_images(self) -> list[Frame]:
+        return self._screen.frames()
+
     def close(self) -> None:
-        """There is nothing to release."""
+        self._screen.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

@@ -16,10 +16,11 @@ from navalrogue.config import Config, load_settings, pack_rules
 from navalrogue.errors import NavalRogueError, unknown, whole_number
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.senses.features import FEATURE_COUNT
-from navalrogue.state import NOBODY, PLAYER, Mission
+from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
 from navalrogue.world.generate import unplayable
 from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, WAITING, Episode, Phase, Plan, Step, Task
 from navalrogue_envs.levels import Levels, level_range, range_around
+from navalrogue_envs.observation import OBSERVATIONS
 from navalrogue_envs.options import Start, check_worlds
 from navalrogue_envs.plans import load_pool, range_of, span_of, write_pool
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
@@ -33,7 +34,7 @@ DEFAULT_EXPERT = "admiral"
 _NO_LIMIT = 1 << 62
 _KEYWORDS = (
     *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
-    *("expert", "captain", "threads", "render_mode", "observation"),
+    *("expert", "captain", "threads", "render_mode", "render_size", "observation"),
 )
 
 
@@ -71,8 +72,8 @@ class Simulation:
             raise NavalRogueError(unknown("keyword", keyword, _KEYWORDS))
         if opponent is None or levels is None:  # which `configure` would take to mean "as before"
             raise NavalRogueError(f"{'levels' if levels is None else 'opponent'} cannot be None")
-        if observation != "vector":
-            raise NavalRogueError(unknown("observation", observation, ["vector"]))
+        if observation not in OBSERVATIONS:
+            raise NavalRogueError(unknown("observation", observation, OBSERVATIONS))
         if not isinstance(shaping_gamma, int | float | np.floating) or not 0 < shaping_gamma <= 1:
             raise NavalRogueError(f"shaping_gamma must be above 0 and at most 1, not {shaping_gamma!r}")
         self.scenario = find_scenario(scenario)
@@ -87,12 +88,18 @@ class Simulation:
         self._reward_function = reward if callable(reward) else None
         self._interrupted = True  # until every world has been reset
         self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
+        self.steps_per_s = TICKS_PER_S / int(frame_skip)
         self.task["max_steps"] = (
             _NO_LIMIT
             if max_episode_steps is None
             else whole_number("max_episode_steps", max_episode_steps, 1, _NO_LIMIT)
         )
         self.task["gamma"], self.task["weights"] = shaping_gamma, weights_of(reward)
+        self.observation, self._pixels = observation, None
+        if observation != "vector":
+            from navalrogue_envs.pixels import Pixels  # so that the vector observation never loads the renderer
+
+            self._pixels = Pixels(observation, self.batch.threads)
         self._seat_tree(expert, captain)
         self.configure(levels=levels, config={}, opponent=opponent)
         self.episodes["stream"]["key"] = np.random.default_rng().integers(_NO_LIMIT, size=count)
@@ -131,6 +138,12 @@ class Simulation:
     def new_observations(self) -> Observations:
         return np.empty((self.count, FEATURE_COUNT), np.float32)
 
+    def present(self, observations: Observations, worlds: NDArray[np.int64] | None = None) -> NDArray[Any]:
+        """What an agent is given for every world, or a copy of it for some. The worlds must not have moved on."""
+        if self._pixels is None:
+            return observations if worlds is None else observations[worlds]
+        return self._pixels.draw(self.batch, observations, np.arange(self.count) if worlds is None else worlds)
+
     def _advance(self, observations: Observations, new_step: bool) -> int:
         flags = run_shares(advance, self._shares, observations, new_step)
         while flags & WAITING:
@@ -151,7 +164,7 @@ class Simulation:
         if any(start.swaps) and self.scenario.mission != Mission.DUEL:
             raise NavalRogueError(f"the option swap is for Duel, not {self.scenario.name}")
         if len(start.worlds) < self.count:
-            self._require_whole()
+            self.require_whole()
         for index, seed, level in zip(start.worlds.tolist(), start.seeds, start.levels, strict=True):
             if seed is not None:
                 self.episodes["stream"][index] = (
@@ -182,7 +195,7 @@ class Simulation:
     def play(self, observations: Observations) -> int:
         """`step` with the integers that are in `actions`."""
         if self._interrupted:
-            self._require_whole()
+            self.require_whole()
         if self._reward_function:
             stepped = self.episodes["phase"] == Phase.READY
         flags = self._advance(observations, True)
@@ -207,7 +220,7 @@ class Simulation:
         self.rewards[:] = rewards * stepped
         self._interrupted = False
 
-    def _require_whole(self) -> None:
+    def require_whole(self) -> None:
         if self._interrupted:
             raise ResetNeeded(
                 "reset every world first: there has been no reset, or an error interrupted one or a step"
@@ -229,14 +242,14 @@ class Simulation:
         return rows.view(np.float64).reshape(len(rows), -1), self.episodes["outcome"][worlds]
 
     def action_masks(self) -> NDArray[np.bool_]:
-        self._require_whole()
+        self.require_whole()
         masks = np.empty((self.count, MASK_SIZE), np.bool_)
         write_player_masks(self.batch.worlds, masks)
         return masks
 
     def expert_actions(self) -> Actions:
         """The player's tree decides, and is then put back as it was. From the first asking it keeps a memory."""
-        self._require_whole()
+        self.require_whole()
         worlds, minds = self.batch.worlds, self.batch.worlds["ships"]["mind"][:, PLAYER]
         if self.task["player_root"][0] == NOBODY:
             self._seat_tree(DEFAULT_EXPERT, None)
@@ -259,7 +272,7 @@ class Simulation:
         return actions
 
     def snapshot(self, index: int) -> Snapshot:
-        self._require_whole()
+        self.require_whole()
         return Snapshot(self.scenario.name, self.batch.save(index), copy_of(self.episodes[index : index + 1]))
 
     def restore(self, worlds: Sequence[int], snapshots: Sequence[Snapshot]) -> None:
@@ -268,7 +281,7 @@ class Simulation:
                 what = f"one of {snapshot.scenario}" if isinstance(snapshot, Snapshot) else type(snapshot).__name__
                 raise NavalRogueError(f"restore takes a snapshot of {self.scenario.name}, not {what}")
         if len(set(worlds)) < self.count:
-            self._require_whole()
+            self.require_whole()
         for index, snapshot in zip(worlds, snapshots, strict=True):
             self.batch.load(index, snapshot.saved)
             raw(self.episodes)[index] = raw(snapshot.episode)[0]
@@ -278,6 +291,6 @@ class Simulation:
 
     def observe(self) -> Observations:
         """Every world's observation as it stands."""
-        self._require_whole()
+        self.require_whole()
         everyone = np.arange(self.count)
         return describe_seats(self.batch, everyone, np.full_like(everyone, PLAYER))[1]

@@ -9,32 +9,30 @@ from numpy.typing import NDArray
 
 from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
 from navalrogue.batch.arrays import copy_of
-from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.errors import require
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S
 from navalrogue_envs.controls import Controls
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import reports
-from navalrogue_envs.simulation import Observations, Simulation, Snapshot
+from navalrogue_envs.screens import RENDER_SIZE, Screen
+from navalrogue_envs.simulation import Simulation, Snapshot
 
 _SHAPE = (BRANCH_COUNT,)
 
 
-def check_render_mode(render_mode: str | None, modes: list[str]) -> str | None:
-    if render_mode is not None and render_mode not in modes:
-        raise NavalRogueError(unknown("render_mode", render_mode, modes))
-    return render_mode
+class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
+    metadata: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": TICKS_PER_S // DECISION_TICKS}  # noqa: RUF012
 
-
-class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
-    metadata: dict[str, Any] = {"render_modes": [], "render_fps": TICKS_PER_S // DECISION_TICKS}  # noqa: RUF012
-
-    def __init__(self, scenario: str, render_mode: str | None = None, **keywords: Any) -> None:
-        self.metadata = dict(self.metadata)
-        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
+    def __init__(
+        self, scenario: str, render_mode: str | None = None, render_size: Any = RENDER_SIZE, **keywords: Any
+    ) -> None:
         self.simulation = Simulation(scenario, **keywords)
-        self.observation_space, self.action_space = observation_space(), action_space()
+        self.metadata = self.metadata | {"render_fps": self.simulation.steps_per_s}
+        self.render_mode = render_mode
+        self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
+        self.observation_space, self.action_space = observation_space(self.simulation.observation), action_space()
         self._level: int | None = None  # while an episode is in progress
 
     def _read_level(self) -> dict[str, Any]:
@@ -44,13 +42,15 @@ class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, Any]]:
+    ) -> tuple[NDArray[Any], dict[str, Any]]:
         start, observations = check_start(seed, options, 1), self.simulation.new_observations()
         self.simulation.reset(start, observations)
         super().reset(seed=start.seeds[0])
-        return observations[0], self._read_level()
+        if self.render_mode == "human":
+            self._screen.show(0)
+        return self.simulation.present(observations)[0], self._read_level()
 
-    def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         simulation = self.simulation
         if self._level is None:
             raise ResetNeeded("there is no episode in progress: call reset")
@@ -58,16 +58,35 @@ class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
         simulation.actions[0] = action if is_plain else check_actions(action, _SHAPE)
         observations = simulation.new_observations()
         flags = simulation.play(observations)
+        observation = simulation.present(observations)[0]
+        if self.render_mode == "human":
+            self._screen.show(1)
         if not flags:
-            return observations[0], simulation.rewards.item(), False, False, {"level": self._level}
+            return observation, simulation.rewards.item(), False, False, {"level": self._level}
         info = self._read_level() | (reports(*simulation.summaries([0]))[0] if flags & ENDED else {})
         return (
-            observations[0],
+            observation,
             simulation.rewards.item(),
             bool(flags & TERMINATED),
             bool(flags & TRUNCATED),
             info,
         )
+
+    def render(self) -> Any:
+        """A frame in the mode "rgb_array". In the mode "human", each reset and step has shown its own."""
+        return self._screen.frame(0) if self.render_mode == "rgb_array" else None
+
+    def close(self) -> None:
+        self._screen.close()
+
+    @property
+    def viewer(self) -> Any:
+        """The window of the mode "human", once it has shown something."""
+        return self._screen.viewer
+
+    def get_keys_to_action(self) -> Any:
+        """For `gymnasium.utils.play`."""
+        return require("navalrogue.play.keys", "play").keys_to_action()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """One flag for each choice of each branch, end to end: whether it would do anything."""
@@ -91,7 +110,7 @@ class NavalRogueEnv(Controls, gymnasium.Env[Observations, Actions]):
         self.simulation.restore([0], [snapshot])
         self._read_level()
 
-    def observe(self) -> Observations:
+    def observe(self) -> NDArray[Any]:
         """The observation as it stands, after `restore` for instance."""
-        observation: Observations = self.simulation.observe()[0]
+        observation: NDArray[Any] = self.simulation.present(self.simulation.observe())[0]
         return observation

@@ -9,13 +9,13 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError, unknown
-from navalrogue_envs.batched import BatchControls
+from navalrogue_envs.batched import BatchControls, batch_metadata
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import batched_report
+from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
 from navalrogue_envs.simulation import Observations, Simulation
-from navalrogue_envs.single import NavalRogueEnv, check_render_mode
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
@@ -23,13 +23,14 @@ Flags = NDArray[np.bool_]
 _MODES = {name: mode for mode in AutoresetMode for name in (mode.value, mode.name.lower())}
 
 
-class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
+class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
     def __init__(
         self,
         scenario: str,
         num_envs: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        render_size: Any = RENDER_SIZE,
         **keywords: Any,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
@@ -37,28 +38,32 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
                 raise NavalRogueError(unknown("autoreset_mode", autoreset_mode, _MODES))
             autoreset_mode = _MODES[autoreset_mode]
         self.autoreset_mode = autoreset_mode
-        self.metadata = NavalRogueEnv.metadata | {"autoreset_mode": autoreset_mode}
-        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
         self.simulation = Simulation(scenario, num_envs, **keywords)
+        self.metadata = batch_metadata(self.simulation) | {"autoreset_mode": autoreset_mode}
+        self.render_mode = render_mode
+        self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
         self.simulation.task["restarts"] = autoreset_mode is AutoresetMode.NEXT_STEP
         self.num_envs = self.simulation.count
         self._everyone = np.ones(self.num_envs, np.bool_)
-        self.single_observation_space, self.single_action_space = observation_space(), action_space()
+        self.single_observation_space, self.single_action_space = (
+            observation_space(self.simulation.observation),
+            action_space(),
+        )
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def _levels(self, mask: Flags) -> Info:
         return {"level": self.simulation.levels * mask, "_level": mask}
 
-    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Observations, Info]:
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[NDArray[Any], Info]:
         start = check_start(seed, options, self.num_envs)
         everyone = len(start.worlds) == self.num_envs
         observations = self.simulation.new_observations() if everyone else self.simulation.observe()
         self.simulation.reset(start, observations)
         super().reset(seed=start.seeds[0])
-        return observations, self._levels(np.isin(np.arange(self.num_envs), start.worlds))
+        return self.simulation.present(observations), self._levels(np.isin(np.arange(self.num_envs), start.worlds))
 
-    def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
+    def step(self, actions: Any) -> tuple[NDArray[Any], NDArray[np.float64], Flags, Flags, Info]:
         simulation, observations = self.simulation, self.simulation.new_observations()
         if self.autoreset_mode is not AutoresetMode.NEXT_STEP and (idle := simulation.idle()).any():
             raise ResetNeeded(
@@ -71,12 +76,16 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[Observations, Any, Any]):
             info = self._final_info(info, observations, info["_outcome"])
             simulation.restart(info["_final_obs"], observations)
         info["level"], info["_level"] = simulation.levels.copy(), self._everyone.copy()
-        return observations, simulation.rewards.copy(), terminated, truncated, info
+        return simulation.present(observations), simulation.rewards.copy(), terminated, truncated, info
+
+    def render(self) -> tuple[Frame, ...] | None:  # type: ignore[override]
+        return None if self.render_mode is None else tuple(self._screen.frames())
 
     def _final_info(self, report: Info, observations: Observations, ended: Flags) -> Info:
         final = np.full(self.num_envs, None, object)
-        for index in ended.nonzero()[0]:
-            final[index] = observations[index].copy()
+        worlds = np.flatnonzero(ended)
+        for index, observation in zip(worlds, self.simulation.present(observations, worlds), strict=True):
+            final[index] = observation
         return {
             "final_obs": final,
             "_final_obs": ended,

@@ -11,7 +11,7 @@ from navalrogue.render.mesh import Face, Finish, Models, Rig, Vertex
 from navalrogue.render.raster import Point, draw_quad, mirror_layer, solid_layer
 
 _SMALLEST_PIXELS = 0.6
-_CHARRED, _FLASH, _SHADOW = 0x241A18, 0xFFFFE6C0, 0xFF06305C
+_CHARRED, _FLASH, _SHADOW = 0x241A18, 0xFFFFE6C0, 0x90021430
 _SHADOW_PRIORITY = 0.01  # behind every reflection
 
 
@@ -111,9 +111,9 @@ def _paint(actor: Actor, face: Face, normal: Point, outwards: float, sun: comple
     if face.finish == Finish.LAMP:
         colour |= OPAQUE
     elif face.finish == Finish.CLOTH:
-        colour = lit(colour, 0.52 + 0.36 * abs(sunward) + 0.08 * sunward, 0.97 + 0.1 * normal[2] * scale)
+        colour = lit(colour, 0.58 + 0.3 * abs(sunward) + 0.06 * sunward, 1.02 + 0.08 * normal[2] * scale)
     else:
-        colour = lit(colour, clamp(0.22 + 0.9 * sunward, 0.0, 1.0), 1 - 0.1 * normal[0] * scale)
+        colour = lit(colour, clamp(0.25 + 0.75 * sunward, 0.0, 1.0), 1 - 0.1 * normal[0] * scale)
     return int(faded(mixed(colour, _FLASH, actor.flash), int(256 * actor.opacity)))
 
 

@@ -10,7 +10,7 @@ from navalrogue.settings import MAX_SHIPS
 from navalrogue.state import PLAYER
 
 _SWING_RAD = 1.2
-_ASTERN, _ASIDE, _ALOFT = 2.55, 0.55, 1.2  # in hull lengths
+_ASTERN, _ASIDE, _ALOFT = 2.7, 0.62, 1.28  # in hull lengths
 
 
 class Camera(NamedTuple):

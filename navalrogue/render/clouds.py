@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,31 +23,41 @@ def _blurred(image: Image, passes: int) -> Image:
     return image
 
 
+def _heap(rng: np.random.Generator, width: int, height: int) -> Iterator[tuple[complex, float]]:
+    """The centres and radii of a heap of spheres, each with smaller ones on its shoulders."""
+    summits = rng.uniform(0.3, 0.7), rng.uniform(0.2, 0.8)
+    for along in np.linspace(0.13, 0.87, 22) + rng.uniform(-0.02, 0.02, 22):
+        heap = (
+            max(
+                share * math.exp(-(((along - at) / 0.17) ** 2))
+                for at, share in zip(summits, (0.85, 0.5), strict=True)
+            )
+            + 0.15
+        )
+        radius = height * (0.07 + 0.17 * heap) * rng.uniform(0.7, 1.15)
+        for up in (
+            0.5 * radius,
+            max(height * heap * rng.uniform(0.45, 0.95) - 1.2 * radius, 0.0),
+            0.3 * height * heap,
+        ):
+            centre = complex(along * width, up + 4)
+            yield centre, radius
+            for turn in np.exp(1j * rng.uniform(0, math.pi, 2)):
+                yield centre + 0.8 * radius * turn, radius * rng.uniform(0.3, 0.55)
+
+
 def _billows(rng: np.random.Generator, width: int, height: int) -> tuple[Image, Image]:
-    """The depth and the coverage of a heap of spheres, each with smaller ones on its shoulders."""
+    """The depth and the coverage of a heap."""
     depth, cover = np.zeros((2, height + 12, width), np.float32)
-    summit = rng.uniform(0.35, 0.65)
-    for along in np.linspace(0.1, 0.9, 15):
-        heap = math.exp(-(((along - summit) / 0.2) ** 2)) * rng.uniform(0.65, 1.0) + 0.14
-        radius = height * (0.07 + 0.22 * heap)
-        centres = [
-            complex(along * width, up) for up in np.linspace(0.5 * radius, 0.72 * height * heap - 0.6 * radius, 3)
-        ]
-        for centre in centres:
-            for turn, share in [
-                (0j, 1.0),
-                *zip(np.exp(1j * rng.uniform(0, 3.1, 4)), rng.uniform(0.3, 0.55, 4), strict=True),
-            ]:
-                spot, size = centre + 0.75 * radius * turn + 4j, radius * share
-                box = np.s_[
-                    max(int(spot.imag - size), 0) : int(spot.imag + size) + 2,
-                    max(int(spot.real - 1.3 * size), 0) : int(spot.real + 1.3 * size) + 2,
-                ]
-                rows, columns = np.arange(len(depth))[box[0], None], np.arange(width)[box[1]]
-                apart = np.hypot((columns - spot.real) / 1.25, rows - spot.imag)
-                bulge = np.sqrt(np.maximum(size**2 - apart**2, 0))
-                depth[box] = np.maximum(depth[box], (bulge + 0.45 * radius * abs(turn)) * (bulge > 0))
-                cover[box] = np.maximum(cover[box], np.clip(0.7 * (size - apart), 0, 1))
+    rows, columns = np.arange(len(depth), dtype=np.float32)[:, None], np.arange(width, dtype=np.float32)
+    for centre, radius in _heap(rng, width, height):
+        up, along = (
+            slice(max(int(at - 1.3 * radius), 0), int(at + 1.3 * radius) + 2) for at in (centre.imag, centre.real)
+        )
+        apart = np.hypot((columns[along] - centre.real) / 1.25, rows[up] - centre.imag)
+        bulge = np.sqrt(np.maximum(radius**2 - apart**2, 0))
+        np.maximum(depth[up, along], (bulge + 0.12 * height * rng.random()) * (bulge > 0), out=depth[up, along])
+        np.maximum(cover[up, along], np.minimum(0.6 * (radius - apart), 1), out=cover[up, along])
     return depth, cover
 
 
@@ -55,7 +66,7 @@ def _cumulus(rng: np.random.Generator, width: int, height: int, haze: float) -> 
     rise, run = np.gradient(_blurred(depth, 3))
     up = np.arange(len(depth), dtype=np.float32)[:, None]
     sunward = (0.45 * run - 0.8 * rise) / np.sqrt(1 + run**2 + rise**2)
-    light = np.clip(0.2 + 0.95 * (up / height) ** 0.7 + 0.42 * sunward, 0, 1)[..., None]
+    light = np.clip(0.2 + 0.95 * (up / height) ** 0.7 + 0.5 * sunward, 0, 1)[..., None]
     colour = _SHADE + (_LIGHT - _SHADE) * light
     alpha = (cover * np.clip((up - 3) / 4, 0, 1) * (1 - 0.5 * haze))[..., None]
     return np.concatenate([(colour + (_HAZE - colour) * haze) * alpha, 255 * alpha], axis=2, dtype=np.float32)
@@ -80,10 +91,10 @@ def _cirrus() -> Image:
 def cloud_panorama() -> Colours:
     rng = np.random.default_rng(5)
     sky = np.repeat(_cirrus().astype(np.uint8)[..., None], 4, axis=2)
-    for count, base, width, haze in ((13, 8, 170, 0.55), (9, 34, 220, 0.25), (6, 72, 330, 0.0)):
+    for count, base, width, haze in ((15, 7, 190, 0.5), (10, 34, 200, 0.22), (7, 74, 290, 0.0)):
         for slot in range(count):
-            size = int(width * rng.uniform(0.6, 1.15))
-            cloud = _cumulus(rng, size, int(size * rng.uniform(0.22, 0.32)), haze)[..., [2, 1, 0, 3]]
+            size = int(width * rng.uniform(0.5, 1.2))
+            cloud = _cumulus(rng, size, int(size * rng.uniform(0.24, 0.36)), haze)[..., [2, 1, 0, 3]]
             low, left = int(base * rng.uniform(0.7, 1.35)), int((slot + rng.uniform(0, 0.6)) * WIDTH / count)
             place = np.s_[low : low + len(cloud), (left + np.arange(size)) % WIDTH]
             sky[place] = cloud + sky[place] * (1 - cloud[..., 3:] / 255)

@@ -13,10 +13,10 @@ from navalrogue.render.colour import OPAQUE, lerp, lit, mixed
 from navalrogue.render.mesh import Kind
 from navalrogue.state import Cell, World
 
-SAND, ROCK = 0xF3D9A0, 0xA39A98
+SAND, ROCK = 0xF3D9A0, 0xA0999A
 DEEP, SHALLOW = 0x0F5A9C, 0x2CC6BC
 
-_CLEAR_LAYERS = 5.0  # the seabed shows through this much water
+_CLEAR_LAYERS = 7.0  # the seabed shows through this much water
 _TRUE_LAYERS = 3.5  # hills are drawn steeper above this, which is over the flight of shot
 
 
@@ -33,8 +33,8 @@ class Biome:
 
 
 _PRESETS = [
-    (0.38, 0.50, 0x86BE4A, 0x5FA544, Kind.OAK, Kind.PINE, 2),  # forest
-    (0.72, 0.72, 0x5CB84C, 0x389A4C, Kind.JUNGLE_TREE, Kind.OAK, 2),  # rainforest
+    (0.38, 0.50, 0x96C456, 0x5C9C4C, Kind.OAK, Kind.PINE, 2),  # forest
+    (0.72, 0.72, 0x74BE58, 0x388E50, Kind.JUNGLE_TREE, Kind.OAK, 2),  # rainforest
     (0.92, 0.14, 0xE8C47C, 0xD9A468, Kind.CACTUS, Kind.PALM, 4),  # desert
     (0.02, 0.12, 0x87807E, 0x67636C, Kind.DEAD_TREE, Kind.MAPLE, 3),  # ashland
 ]
@@ -114,9 +114,9 @@ def ground_colour(world: World, point_m: complex, layers: float, biome: int, spe
     patches = noise(world.level + 1, scaled(point_m, 1 / 24))
     if layers < 1.5:
         return SAND
-    if layers + 14 * noise(world.level + 2, scaled(point_m, 1 / 13)) + 3 * speckle > 22.5:
+    if 0.6 * layers + 14 * noise(world.level + 2, scaled(point_m, 1 / 13)) + 4 * speckle > 17.5:
         return ROCK
-    return mixed(BIOMES[biome].light, BIOMES[biome].dark, 0.7 * patches + 0.3 * speckle)
+    return mixed(BIOMES[biome].light, BIOMES[biome].dark, 0.55 * patches + 0.45 * speckle)
 
 
 @entry

@@ -15,7 +15,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from navalrogue.kernels.jit import F, fast_kernel
 
-LANES = 8
+LANES = 16
 
 Floats = Any  # of 32 bits
 Ints = Any  # of 32 bits; `>>` brings in zeros
@@ -228,7 +228,8 @@ def _gather(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @_compiled_as(_held_by, _gather)
 def gather(array: Any, indices: Ints) -> Any:
-    return array[indices].astype(np.float64 if array.dtype.kind == "f" else np.int64)
+    """Items of a contiguous array, by their places in memory."""
+    return array.reshape(-1)[indices].astype(np.float64 if array.dtype.kind == "f" else np.int64)
 
 
 @fast_kernel

@@ -24,8 +24,8 @@ class Kind(IntEnum):
     ESCORT = 2
     FLAGSHIP = 3
     CRATE = 4
-    BUOY = 5
-    LIGHTHOUSE = 6
+    LIGHTHOUSE = 5
+    BUOY = 6
     PIER = 7
     HOUSE = 8
     TOWNHOUSE = 9
@@ -121,10 +121,10 @@ class Mesh:
     def quad(
         self, corners: Sequence[Xyz | Moving], colour: int, finish: Finish = Finish.PLANK, frail: bool = False
     ) -> None:
-        """Four corners, anticlockwise from outside. Cloth is never left out, as holes mean damage."""
+        """Four corners, anticlockwise from outside. Only what leaves no hole is left out at a distance."""
         a, b, c, d = (corner.spread if isinstance(corner, Moving) else corner for corner in corners)
         sides_m = max(math.dist(a, b), math.dist(c, d)), max(math.dist(b, c), math.dist(d, a))
-        size_m = math.inf if finish == Finish.CLOTH or frail else min(sides_m)
+        size_m = math.inf if finish in (Finish.CLOTH, Finish.LAMP) or frail else min(sides_m)
         frailty = self.random.uniform(0.15, 3.2) if frail else UNBREAKABLE
         self.faces.append(([*map(_vertex, corners)], colour, finish, self.rig, self.mast_m, size_m, frailty))
 

@@ -6,7 +6,7 @@ import itertools
 import math
 
 from navalrogue.render.mesh import Finish, Kind, Mesh, Models, Xyz, gather_models, shaded
-from navalrogue.render.shipyard import LIVERIES, build_ship
+from navalrogue.render.shipyard import LIVERIES, build_outline, build_ship
 
 LANTERN_M = 24.0  # the height of a lighthouse's lamp
 
@@ -125,11 +125,21 @@ def all_models() -> Models:
         Kind.HOUSE: _house(_WHITE, 0xD9623C, 4.2),
         Kind.TOWNHOUSE: _house(0xF6DFB4, 0x3F7FB8, 6.0),
         Kind.PALM: _palm(),
-        Kind.OAK: _tree(0x4C9638, 2.2, (4.8, 3.2), (2.9, 1.3)),
+        Kind.OAK: _tree(0x468C3C, 2.2, (4.8, 3.2), (2.9, 1.3)),
         Kind.MAPLE: _tree(0xDD9038, 2.2, (4.4, 3.0), (2.6, 1.2)),
         Kind.PINE: _tree(0x2F7444, 1.6, (4.6, 2.2), (3.1, 2.2), (1.6, 2.0)),
-        Kind.JUNGLE_TREE: _tree(0x23864A, 3.8, (6.0, 2.4), (3.6, 1.4)),
+        Kind.JUNGLE_TREE: _tree(0x287C48, 3.8, (6.0, 2.4), (3.6, 1.4)),
         Kind.CACTUS: _branched(0x55A055, 1.1),
         Kind.DEAD_TREE: _branched(0x463A38, 0.75),
     }
     return gather_models([meshes[kind] for kind in Kind])
+
+
+@functools.cache
+def outline_models() -> Models:
+    """The kinds up to the lighthouse, for the "view" observation."""
+    crate, lighthouse = Mesh(), Mesh()
+    crate.box((0, 0, 0), (4, 4, 3), 0xFF9000, Finish.LAMP)
+    for band in range(4):
+        lighthouse.box((0, 0, 7 * band), (7, 7, 7), (_WHITE, _GOLD)[band % 2], Finish.LAMP)
+    return gather_models([*(build_outline(livery) for livery in LIVERIES.values()), crate, lighthouse])

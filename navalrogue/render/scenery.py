@@ -156,7 +156,7 @@ def _raise_column(world: World, cells: Array[Cell], scenery: Scenery, tile: Tile
     if land < (0.3 if layers_at(world, cells, math.floor(cell.imag), math.floor(cell.real)) > 0 else 0.56):
         return 0.0
     port_m, speckle = _to_port_m(world, point_m), chance(world.level + 6, x, y)
-    rough = (noise(world.level + 7, scaled(point_m, 1 / 9)) - 0.5) * min(0.3 * smooth, 2.0)
+    rough = (noise(world.level + 7, scaled(point_m, 1 / 9)) - 0.5) * min(0.45 * smooth, 2.6)
     layers = max(int(min(steepened(smooth) + rough + 0.75, max(2.0, port_m / 7 - 3))), 1) if land > 0.8 else 1
     biome = biome_at(world, point_m, smooth, 0.06 * (speckle - 0.5))
     column.height_m = column.crown_m = (layers - 0.5) * scenery.layer_m

@@ -2,32 +2,33 @@
 
 import cmath
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from navalrogue.kernels.jit import fast_kernel
 from navalrogue.kernels.records import Array, Float32
 from navalrogue.kernels.vectors import clamp, direction, relative, scaled
-from navalrogue.render.canvas import Canvas, Lens, row_start, sea_nearness
-from navalrogue.render.colour import Rgb, added, blend, dimmed, opacity, sample, texel, unpack
-from navalrogue.render.lanes import Floats, anywhere, centres, gather, least, load, most, to_ints, unit, wave
+from navalrogue.render.canvas import Canvas, Lens, row_start
+from navalrogue.render.colour import Rgb, added, average, blend, dimmed, opacity, sample, texel, unpack
+from navalrogue.render.lanes import Floats, Ints, anywhere, centres, gather, least, load, most, to_ints, unit, wave
 from navalrogue.render.scenery import REACH, WINDOW, Scenery
 from navalrogue.render.sky import SUN_SLOPE, SUNLIGHT, Bearings, haze_colour, haze_share
 
 # Each wave's length in metres, its angle to the wind and its steepness.
 _WAVES = (
     *((71.0, 0.3, 0.020), (41.0, -0.8, 0.022), (23.0, 1.1, 0.026), (13.7, -0.25, 0.030)),
-    *((8.3, 1.9, 0.028), (5.3, -1.3, 0.030), (3.3, 0.55, 0.030), (2.1, -2.2, 0.024)),
+    *((8.3, 1.9, 0.030), (5.3, -1.3, 0.032), (3.3, 0.55, 0.034), (2.1, -2.2, 0.030)),
 )
 _CYCLES_PER_M = np.array([cmath.rect(1 / length_m, angle_rad) for length_m, angle_rad, _ in _WAVES])
 _LENGTHS_M, _, _STEEPNESS = np.array(_WAVES).T.copy()
+_BLUR_PER_M = 4.5 / _LENGTHS_M  # the share of a wave that is lost for each metre that a pixel spans
 _COUNT = len(_WAVES)
 _SWELLS = 3  # the longest waves, which bend the others
 
-_DEEP, _CREST = (10.0, 78.0, 146.0), (18.0, 116.0, 176.0)
-_SHALLOW, _SHOAL = (20.0, 182.0, 184.0), (128.0, 228.0, 196.0)
-_SHADED, _SKY, _FOAM = (8.0, 70.0, 108.0), (140.0, 192.0, 236.0), (246.0, 251.0, 252.0)
+_DEEP, _CREST = (12.0, 84.0, 150.0), (22.0, 128.0, 186.0)
+_SHALLOW, _SHOAL = (22.0, 190.0, 190.0), (128.0, 228.0, 196.0)
+_SHADED, _SKY, _FOAM = (8.0, 70.0, 108.0), (146.0, 198.0, 240.0), (246.0, 251.0, 252.0)
 
 
 class Wave:
@@ -42,6 +43,21 @@ class Wave:
 
 class Waves:
     each: Annotated[Array[Wave], _COUNT]
+
+
+class Spot(NamedTuple):
+    """The water under a run of pixels."""
+
+    row: int
+    column: int
+    ahead_m: float
+    pixel_m: float  # the most that a pixel spans
+    distance_m: Floats
+    east_m: Floats
+    north_m: Floats
+    tilt: Floats
+    lean: Floats
+    swell: Floats
 
 
 @fast_kernel
@@ -60,83 +76,109 @@ def _surface(waves: Waves, ahead_m: float, left_m: Floats, pixel_m: float) -> tu
     """Its slopes away from the camera and across the view, and the height of the swell from -1 to 1."""
     tilt = lean = swell = bend = left_m * 0.0
     for index in range(_COUNT):
-        one, strength = waves.each[index], min(1.6 - pixel_m * (5.5 / _LENGTHS_M[index]), 1.0)
+        one, strength = waves.each[index], min(1.6 - pixel_m * _BLUR_PER_M[index], 1.0)
         if strength <= 0:
             break
         slope = strength * wave(left_m * one.left_per_m + (ahead_m * one.ahead_per_m + one.phase) + bend)
-        tilt, lean, bend = tilt + slope * one.tilt, lean + slope * one.lean, 0.55 * bend + 0.17 * slope
+        tilt, lean = tilt + slope * one.tilt, lean + slope * one.lean
         if index < _SWELLS:
             swell = swell + slope * (1 / _SWELLS)
+        if index == 1 or index == 4:
+            bend = 0.55 * swell + 0.22 * slope
     return tilt, lean, swell
 
 
 @fast_kernel
-def _with_foam(colour: Rgb, amount: Floats, east_m: Floats, north_m: Floats, time_s: float, pixel_m: float) -> Rgb:
+def _with_foam(colour: Rgb, amount: Floats, spot: Spot, time_s: float) -> Rgb:
     """Thin foam is a net, whose holes close as it thickens."""
+    east_m, north_m, pixel_m = spot.east_m, spot.north_m, spot.pixel_m
     bend = wave(0.083 * east_m - 0.117 * north_m + 0.11 * time_s)
     first = wave(0.19 * east_m + 0.13 * north_m + 0.22 * bend)
-    second = wave(0.29 * north_m - 0.15 * east_m + 0.2 * first - 0.09 * time_s)
-    third = wave(0.41 * east_m - 0.07 * north_m + 0.25 * second + 0.3 * bend)
+    second = wave(0.29 * north_m - 0.15 * east_m + 0.13 * first - 0.09 * time_s)
+    third = wave(0.41 * east_m - 0.07 * north_m + 0.12 * second + 0.2 * bend)
     detail = clamp(1.25 - 0.8 * pixel_m, 0.0, 1.0)
-    holes = 0.3 + detail * (0.42 * abs(first + second + 0.7 * third) - 0.14)
+    holes = 0.3 + detail * (0.36 * abs(first + second + 0.45 * third) - 0.12)
     cover = unit((amount - holes) * (1.6 + detail * 1.6 / (0.12 + pixel_m)))
     return blend(colour, _FOAM, least(cover * (0.5 + 0.6 * amount) + 0.16 * amount, 0.96))
 
 
 @fast_kernel
-def _with_reflection(colour: Rgb, canvas: Canvas, lens: Lens, column: Floats, row: Floats, strength: float) -> Rgb:
+def _mirrored(canvas: Canvas, lens: Lens, column: Floats, row: Floats) -> Ints:
     across = to_ints(least(most(0.5 * column, 0.0), 0.5 * lens.width - 1))
     down = to_ints(least(most(0.5 * row, 0.0), 0.5 * lens.height - 0.5))
-    mirrored = gather(canvas.mirror, down * (lens.stride // 2) + across + row_start(lens.stride // 2, 0))
+    return gather(canvas.mirror, down * (lens.stride // 2) + across + row_start(lens.stride // 2, 0))
+
+
+@fast_kernel
+def _with_reflection(colour: Rgb, canvas: Canvas, lens: Lens, spot: Spot) -> Rgb:
+    """Two looks into the mirror, each thrown aside by the waves."""
+    strength = clamp(0.75 - spot.ahead_m / 1000, 0.0, 0.5) * min(0.4 + spot.ahead_m / 200, 1.0)
+    if strength == 0:
+        return colour
+    wobble = lens.focal * 0.1 * min(1.0, 90 / spot.ahead_m)
+    column, row = centres() + spot.column + wobble * (spot.lean + spot.tilt), spot.row + wobble * 1.4 * spot.tilt
+    mirrored = _mirrored(canvas, lens, column, row)
+    mirrored = average(mirrored, _mirrored(canvas, lens, column + 1.0, row + 1.0))
     if not anywhere(mirrored != 0):
         return colour
     red, green, blue = unpack(mirrored)
-    tinted = 0.62 * red, 0.74 * green, 0.72 * blue
+    tinted = 0.62 * red, 0.76 * green, 0.8 * blue
     return added(dimmed(colour, 1.0 - strength * opacity(mirrored)), dimmed(tinted, strength))
+
+
+@fast_kernel
+def _water(lens: Lens, scenery: Scenery, spot: Spot) -> tuple[Rgb, Floats, Floats]:
+    """Its own colour, its foam, and its share of sunlight."""
+    tilt, per_m = spot.tilt, 1 / scenery.cube_m
+    colour = blend(_DEEP, _CREST, unit(0.42 + 0.2 * spot.swell - 2.8 * tilt))
+    whitecaps = 1.9 * (spot.swell + 2.0 * abs(tilt + spot.lean)) - 1.6
+    x, y = (spot.east_m + 9.0 * tilt) * per_m - 0.5, (spot.north_m + 9.0 * spot.lean) * per_m - 0.5
+    in_reach = unit((REACH * scenery.cube_m - spot.distance_m) * 0.004)
+    if not anywhere((gather(scenery.seabed, texel(x + 0.5, y + 0.5, WINDOW, WINDOW)) != 0) & (in_reach > 0.0)):
+        return colour, whitecaps, tilt * 0.0 + 1.0
+    shallow, surf, shade = dimmed(sample(scenery.seabed, x, y, WINDOW, WINDOW)[0], in_reach * (1 / 255))
+    colour = blend(colour, _SHALLOW, unit(shallow * (1.2 - 2.5 * tilt)))
+    colour = blend(colour, _SHOAL, shallow * unit(surf + 1.5 * shallow - 1.1) * unit(0.85 - 3.0 * tilt))
+    breaker = wave(1.5 * surf - 0.17 * lens.time_s + 0.3 * spot.swell) * clamp(1.2 - 0.3 * spot.pixel_m, 0.0, 1.0)
+    foam = most(whitecaps - shallow, most(3.4 * surf - 1.85, surf * (0.15 + 0.7 * breaker)))
+    return blend(colour, _SHADED, 0.45 * shade), foam, 1.0 - shade
+
+
+@fast_kernel
+def _with_sky(colour: Rgb, lens: Lens, bearings: Bearings, spot: Spot, sunlit: Floats) -> Rgb:
+    """The sky shows most where the water is seen at a glance, and the sun where a wave faces it."""
+    glow, rising = load(bearings.glow, spot.column), lens.height_m / spot.distance_m + 1.3 * spot.tilt
+    glancing, sheen = unit(1.0 - 1.8 * rising), unit(-16.0 * spot.tilt - 0.55)
+    sky = blend(_SKY, haze_colour(bearings, spot.column), 0.75 * glow)
+    colour = blend(colour, sky, 0.02 + 0.42 * glancing * glancing * glancing + sheen * (0.09 + 0.12 * glow))
+    off_bearing = load(bearings.from_sun_rad, spot.column) + 2.2 * spot.lean
+    off_slope = rising + 2.0 * spot.tilt - 0.7 * SUN_SLOPE
+    aim = unit(1.0 - 12.0 * off_bearing * off_bearing - 12.0 * off_slope * off_slope) * sunlit
+    sparkle = unit((aim - 0.84) * 12.0) * unit(30.0 * abs(spot.tilt) - 0.35)
+    return blend(colour, SUNLIGHT, 0.2 * aim * aim + 0.78 * sparkle)
+
+
+@fast_kernel
+def _spot(lens: Lens, bearings: Bearings, waves: Waves, row: int, column: int) -> Spot:
+    pixel_across_m = lens.height_m / max(row + 0.5 - lens.horizon, 0.1)
+    ahead_m, left_m = pixel_across_m * lens.focal, (lens.centre - column - centres()) * pixel_across_m
+    pixel_m = pixel_across_m * max(ahead_m / lens.height_m, 1.0)
+    east_m = lens.position_m.real + ahead_m * lens.facing.real - left_m * lens.facing.imag
+    north_m = lens.position_m.imag + ahead_m * lens.facing.imag + left_m * lens.facing.real
+    tilt, lean, swell = _surface(waves, ahead_m, left_m, pixel_m)
+    return Spot(
+        row, column, ahead_m, pixel_m, load(bearings.slant, column) * ahead_m, east_m, north_m, tilt, lean, swell
+    )
 
 
 @fast_kernel
 def sea_colour(
     canvas: Canvas, lens: Lens, bearings: Bearings, waves: Waves, scenery: Scenery, row: int, column: int
 ) -> Rgb:
-    ahead_m, columns = 1 / max(sea_nearness(lens, row), 1e-5), centres() + column
-    left_m, distance_m = (lens.centre - columns) * (ahead_m / lens.focal), load(bearings.slant, column) * ahead_m
-    pixel_m = ahead_m * max(ahead_m / lens.height_m, 1.0) / lens.focal
-    east_m = lens.position_m.real + ahead_m * lens.facing.real - left_m * lens.facing.imag
-    north_m = lens.position_m.imag + ahead_m * lens.facing.imag + left_m * lens.facing.real
-    tilt, lean, swell = _surface(waves, ahead_m, left_m, pixel_m)
-
-    colour = blend(_DEEP, _CREST, unit(0.42 + 0.22 * swell - 2.6 * tilt))
-    foam = most(
-        load(canvas.foam, row_start(lens.stride, row) + column), 1.9 * (swell + 2.0 * abs(tilt + lean)) - 1.62
-    )
-    sunlit = tilt * 0.0 + 1.0
-    x, y = (east_m + 9.0 * tilt) * (1 / scenery.cube_m) - 0.5, (north_m + 9.0 * lean) * (1 / scenery.cube_m) - 0.5
-    in_reach = unit((REACH * scenery.cube_m - distance_m) * 0.004)
-    if anywhere((gather(scenery.seabed, texel(x + 0.5, y + 0.5, WINDOW, WINDOW)) != 0) & (in_reach > 0.0)):
-        shallow, surf, shade = dimmed(sample(scenery.seabed, x, y, WINDOW, WINDOW)[0], in_reach * (1 / 255))
-        colour = blend(colour, _SHALLOW, unit(shallow * (1.25 - 2.0 * tilt)))
-        colour = blend(colour, _SHOAL, shallow * surf * unit(0.9 - 3.0 * tilt))
-        colour, sunlit = blend(colour, _SHADED, 0.45 * shade), 1.0 - shade
-        breaker = wave(1.5 * surf - 0.17 * lens.time_s + 0.3 * swell) * clamp(1.2 - 0.3 * pixel_m, 0.0, 1.0)
-        foam = most(foam, most(3.4 * surf - 2.1, surf * (0.1 + 0.62 * breaker)))
-
-    haze, rising = haze_colour(bearings, column), lens.height_m / distance_m + 1.3 * tilt
-    glancing = unit(1.0 - 1.9 * rising)
-    colour = blend(
-        colour, blend(_SKY, haze, 0.75 * load(bearings.glow, column)), 0.03 + 0.42 * glancing * glancing * glancing
-    )
-    wobble = lens.focal * 0.085 * min(1.0, 90 / ahead_m)
-    strength = clamp(0.75 - ahead_m / 1000, 0.0, 0.52) * clamp(0.45 + ahead_m / 160, 0.0, 1.0)
-    colour = _with_reflection(
-        colour, canvas, lens, columns + wobble * (lean + 0.6 * tilt), row + 0.5 + wobble * tilt, strength
-    )
-
-    off_bearing = load(bearings.from_sun_rad, column) + 1.6 * lean
-    off_slope = rising + 1.4 * tilt - 0.8 * SUN_SLOPE
-    aim = unit(1.0 - 16.0 * off_bearing * off_bearing - 15.0 * off_slope * off_slope) * sunlit
-    sparkle = unit((aim - 0.9) * 14.0) * unit(22.0 * abs(tilt) + 0.25)
-    colour = blend(colour, SUNLIGHT, 0.24 * aim * aim + 0.72 * sparkle)
+    spot = _spot(lens, bearings, waves, row, column)
+    colour, foam, sunlit = _water(lens, scenery, spot)
+    colour = _with_reflection(_with_sky(colour, lens, bearings, spot, sunlit), canvas, lens, spot)
+    foam = most(foam, load(canvas.foam, row_start(lens.stride, row) + column))
     if anywhere(foam > 0.02):
-        colour = _with_foam(colour, most(foam, 0.0), east_m, north_m, lens.time_s, pixel_m)
-    return blend(colour, haze, haze_share(distance_m))
+        colour = _with_foam(colour, foam, spot, lens.time_s)
+    return blend(colour, haze_colour(bearings, column), haze_share(spot.distance_m))

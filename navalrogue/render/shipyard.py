@@ -27,10 +27,10 @@ def _flagship_cloth(panel: int, band: int) -> int:
 
 
 LIVERIES = {
-    Kind.PLAYER: Livery(0x80502E, 0x1F66BE, 0x2F8CF0, lambda panel, _: (0xFFF8EA, 0xF7ECD9)[panel % 2]),
+    Kind.PLAYER: Livery(0x80502E, 0x1F5CAE, 0xFFB82E, lambda panel, _: (0xFFF8EA, 0xF7ECD9)[panel % 2]),
     Kind.ENEMY: Livery(0x6A432A, 0x2C2528, 0xF03A2E, lambda panel, _: (0xE2382E, 0x4A2E33)[panel % 2], 0.94),
     Kind.ESCORT: Livery(0x4A3634, 0x6B2FA8, 0xC77DFF, lambda _, band: 0xEBDDF5 if band == 2 else 0x8140C8, 1.04),
-    Kind.FLAGSHIP: Livery(0x2F282C, 0xA81E22, 0xFFC933, _flagship_cloth, 1.28, 3.6),
+    Kind.FLAGSHIP: Livery(0x2F282C, 0xA81E22, 0xF03A2E, _flagship_cloth, 1.28, 3.6),
 }
 
 # Along the hull from the stern: metres ahead, half the beam, and the rise of the sheer.
@@ -157,7 +157,7 @@ def _mast(mesh: Mesh, livery: Livery, ahead_m: float, yards_m: list[float], half
             side * (3.7 - 0.008 * ahead_m**2),
             _RAIL_M + (livery.castle_m + 0.3) * (ahead_m < -5),
         )
-        mesh.rope(foot, (ahead_m, 0, yards_m[1 if shroud < 2 else -1]), 0.055, _CORD)
+        mesh.rope(foot, (ahead_m, 0, yards_m[1 if shroud < 2 else -1]), 0.045, _CORD)
     mesh.rig = Rig.BRACED
     for foot_m, head_m in itertools.pairwise(yards_m):
         _square_sail(mesh, livery, head_m, foot_m + 0.35, (0.8 * half_m * livery.rig, half_m * livery.rig))
@@ -194,7 +194,26 @@ def build_ship(livery: Livery) -> Mesh:
     mizzen = _mast(mesh, livery, -6.8, [8.0 + livery.castle_m, 12.4 + livery.castle_m], 3.7)
     main = _mast(mesh, livery, -0.4, [6.3, 12.6, 17.4, 20.6], 6.3)
     fore = _mast(mesh, livery, 6.4, [6.4, 11.8, 16.2], 5.3)
-    mesh.rope(mizzen, (main[0], 0, main[2] - 4), 0.055, _CORD)
-    mesh.rope(main, fore, 0.055, _CORD)
+    mesh.rope(mizzen, (main[0], 0, main[2] - 4), 0.045, _CORD)
+    mesh.rope(main, fore, 0.045, _CORD)
     _jib(mesh, livery, fore)
+    return mesh
+
+
+def build_outline(livery: Livery) -> Mesh:
+    """A ship in a dozen faces, for a picture of a few pixels. Furled sails still show its colour."""
+    mesh, half_m = Mesh(), BEAM_M / 2
+    plan = (-12, half_m), (-12, -half_m), (4, -half_m), (13, 0), (4, half_m)
+    low, high = ([(ahead_m, port_m, up_m) for ahead_m, port_m in plan] for up_m in (0.0, _RAIL_M))
+    mesh.skin(low, high, livery.band)
+    mesh.quad((*high[:3], high[4]), _DECK)
+    mesh.quad((*high[2:], high[4]), _DECK)
+    top_m = 19 * livery.rig
+    for rig, foot in ((Rig.BRACED, (0, 5.5)), (Rig.FIXED, (9, 0))):
+        mesh.rig = rig
+        corners = [
+            Moving((foot[0] * reach, foot[1] * reach, up_m), (foot[0] * reach / 2, foot[1] * reach / 2, up_m), 0j)
+            for reach, up_m in ((1, 6), (-1, 6), (-0.5, top_m), (0.5, top_m))
+        ]
+        mesh.quad(corners, livery.cloth(0, 0), Finish.CLOTH)
     return mesh

@@ -15,7 +15,7 @@ MAX_WIDTH = 8192
 SUN_SLOPE = 0.19  # its height in the sky, as a tangent
 SUNLIGHT = (255.0, 243.0, 205.0)
 
-_COOL_HAZE, _WARM_HAZE = (196.0, 222.0, 240.0), (255.0, 213.0, 160.0)
+_COOL_HAZE, _WARM_HAZE = (204.0, 228.0, 244.0), (255.0, 213.0, 160.0)
 _ZENITH, _PALE_ZENITH = (62.0, 140.0, 226.0), (140.0, 176.0, 214.0)
 _DRIFT_RADPS = 0.0012
 
@@ -35,7 +35,7 @@ def take_bearings(bearings: Bearings, lens: Lens) -> None:
         ray = relative(lens.facing * complex(1.0, left), SUN)
         angle_rad = math.atan2(ray.imag, ray.real)
         bearings.from_sun_rad[column], bearings.slant[column] = angle_rad, math.sqrt(1 + left * left)
-        bearings.glow[column] = 1 / (1 + 2.6 * angle_rad * angle_rad * (1 + angle_rad * angle_rad))
+        bearings.glow[column] = 0.62 / (1 + 4 * angle_rad * angle_rad) + 0.19 * (1 + math.cos(angle_rad))
 
 
 @fast_kernel
@@ -45,8 +45,8 @@ def haze_colour(bearings: Bearings, column: int) -> Rgb:
 
 @fast_kernel
 def haze_share(distance_m: Floats) -> Floats:
-    beyond_m = most(distance_m - 130.0, 0.0)
-    return beyond_m / (beyond_m + 1250.0)
+    beyond_m = most(distance_m - 100.0, 0.0)
+    return beyond_m / (beyond_m + 1150.0)
 
 
 @fast_kernel

@@ -70,9 +70,9 @@ def _draw_wall(
     while top < bottom:
         sunlight = facing * clamp(0.75 + 0.3 * (up_m - column.shadow_m), 0.2, 1.0)
         speckle = chance(wall.seed, int(up_m), 0)
-        shade = lit(colour, sunlight, bevel * (0.95 + detail * (0.05 + 0.09 * speckle)))
+        shade = lit(colour, sunlight, bevel * (0.92 + detail * (0.05 + 0.12 * speckle)))
         rows = top, min(top + cube_rows, bottom)
-        _fill(canvas, lens, pixel_column, rows, shade, 0.2 * detail / cube_rows, (nearness, nearness))
+        _fill(canvas, lens, pixel_column, rows, shade, 0.26 * detail / cube_rows, (nearness, nearness))
         top, up_m = top + cube_rows, up_m - scenery.layer_m
         colour = mixed(column.colour, ROCK if speckle > 0.5 else _EARTH, 0.7)
 
@@ -101,7 +101,7 @@ def _wall(ray: complex, place: complex, distance_m: float, eastwards: bool) -> W
         sunward, along = -SUN.real if ray.real > 0 else SUN.real, place.imag - y
     else:
         sunward, along = -SUN.imag if ray.imag > 0 else SUN.imag, place.real - x
-    return Wall(distance_m, 0.4 + 0.42 * sunward, along, wrapped(x, y, WINDOW))
+    return Wall(distance_m, 0.4 + 0.45 * sunward, along, wrapped(x, y, WINDOW))
 
 
 @fast_kernel
