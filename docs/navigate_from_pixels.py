@@ -19,6 +19,7 @@ from navalrogue_envs import make_sb3
 
 ENV = "navalrogue:NavalRogue/Navigate-v0"
 KEYWORDS: dict[str, Any] = {"observation": "map", "frame_skip": 20}
+REWARD = {"progress": 20, "victory": 22}  # arriving gives up the potential, which is just under 20 by then
 STEPS, LEVELS = 100_000, 500
 
 
@@ -49,11 +50,11 @@ def main(seed: int) -> None:
     started_s = time.process_time()
     model = PPO(
         "CnnPolicy",
-        make_sb3(ENV, num_envs=32, shaping_gamma=0.95, **KEYWORDS),
+        make_sb3(ENV, num_envs=32, reward=REWARD, shaping_gamma=1, **KEYWORDS),
         n_steps=32,
         batch_size=128,
         n_epochs=2,
-        gamma=0.95,
+        gamma=0.9,
         gae_lambda=0.8,
         learning_rate=1e-3,
         policy_kwargs={"features_extractor_class": SmallCnn},

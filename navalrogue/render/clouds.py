@@ -26,7 +26,7 @@ def _blurred(image: Image, passes: int) -> Image:
 def _heap(rng: np.random.Generator, width: int, height: int) -> Iterator[tuple[complex, float]]:
     """The centres and radii of a heap of spheres, each with smaller ones on its shoulders."""
     summits = rng.uniform(0.3, 0.7), rng.uniform(0.2, 0.8)
-    for along in np.linspace(0.13, 0.87, 22) + rng.uniform(-0.02, 0.02, 22):
+    for along in np.linspace(0.13, 0.87, 15) + rng.uniform(-0.02, 0.02, 15):
         heap = (
             max(
                 share * math.exp(-(((along - at) / 0.17) ** 2))
@@ -34,7 +34,7 @@ def _heap(rng: np.random.Generator, width: int, height: int) -> Iterator[tuple[c
             )
             + 0.15
         )
-        radius = height * (0.07 + 0.17 * heap) * rng.uniform(0.7, 1.15)
+        radius = height * (0.085 + 0.17 * heap) * rng.uniform(0.7, 1.15)
         for up in (
             0.5 * radius,
             max(height * heap * rng.uniform(0.45, 0.95) - 1.2 * radius, 0.0),

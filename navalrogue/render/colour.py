@@ -69,9 +69,9 @@ def average(a: Ints, b: Ints) -> Ints:
 @fast_kernel
 def lit(colour: int, sunlight: float, gain: float) -> int:
     """An opaque colour under the cool light of the sky and a share of the warm light of the sun."""
-    red = (colour >> 16 & 255) * gain * (0.63 + 0.53 * sunlight)
-    green = (colour >> 8 & 255) * gain * (0.67 + 0.43 * sunlight)
-    blue = (colour & 255) * gain * (0.80 + 0.20 * sunlight)
+    red = (colour >> 16 & 255) * gain * (0.71 + 0.41 * sunlight)
+    green = (colour >> 8 & 255) * gain * (0.71 + 0.37 * sunlight)
+    blue = (colour & 255) * gain * (0.78 + 0.21 * sunlight)
     return OPAQUE | min(int(red), 255) << 16 | min(int(green), 255) << 8 | min(int(blue), 255)
 
 

@@ -23,9 +23,9 @@ _SMOKE, _SPRAY, _FIRE, _SPARK, _DUST, _SPLINTER, _GOLD = (
     0xFFD84A,
 )
 _LOADED, _LOADING = 0xFFD84A, 0xDCE4EC
-_SMOKE_S, _SPLASH_S, _BURST_S = 3.0, 1.3, 1.1
+_SMOKE_S, _SPLASH_S, _BURST_S = 3.0, 1.7, 1.1
 _GRAVITY_MPS2 = 16.0  # of spray and splinters, which look sluggish under the real one
-_ARC_STEPS, _RING_STEPS = 16, 28
+_ARC_STEPS, _RING_STEPS, _PIECES = 16, 28, 18
 
 
 @fast_kernel
@@ -63,8 +63,8 @@ def _add_volley(stage: Stage, world: World, event: Event, age_s: float) -> None:
                 up_m,
                 radius_m,
                 _SMOKE,
-                1.3 * (1 - age) * (1 - age),
-                0.5 - 0.4 * age,
+                1.5 * (1 - age) * (1 - age),
+                0.55 - 0.3 * age,
             )
         _add_flash(stage, muzzle_m + scaled(abeam, 1.2), event.height_m + 0.8, 2.4, age_s / (0.16 + 0.02 * gun))
 
@@ -74,11 +74,16 @@ def _add_burst(
     stage: Stage, event: Event, seed: int, age_s: float, colour: int, radius_m: float, speed_mps: complex
 ) -> None:
     """Pieces thrown up. `speed_mps` holds the greatest outward and upward speeds."""
-    for piece in range(14):
-        outward = scaled(from_angle(2.4 * piece + seed), speed_mps.real * chance(seed, piece, 0) * age_s)
-        up_m = event.height_m + (speed_mps.imag * (piece + 3) / 16 - 0.5 * _GRAVITY_MPS2 * age_s) * age_s
+    for piece in range(_PIECES):
+        outward = scaled(
+            from_angle(2.4 * piece + seed),
+            speed_mps.real * chance(seed, piece, 0) * math.sqrt(age_s) * (1.2 - 0.8 * piece / _PIECES),
+        )
+        up_m = (
+            event.height_m + (speed_mps.imag * (0.2 + 0.8 * piece / _PIECES) - 0.5 * _GRAVITY_MPS2 * age_s) * age_s
+        )
         if up_m > -radius_m:
-            size_m = radius_m * (0.6 + 0.6 * chance(seed, piece, 1)) * (0.7 + 0.5 * age_s)
+            size_m = radius_m * (0.5 + 0.9 * chance(seed, piece, 1)) * (0.7 + 0.5 * age_s)
             add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / _SPLASH_S), 0.45)
 
 
@@ -97,7 +102,7 @@ def _add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float
     elif kind == EventKind.SPLASH:
         _add_foam(stage, event, 4.2, age_s / 3)
         if age_s < _SPLASH_S:
-            _add_burst(stage, event, seed, age_s, _SPRAY, 0.85, 2 + 16j)
+            _add_burst(stage, event, seed, age_s, _SPRAY, 0.62, 3.2 + 19j)
     elif kind == EventKind.SINKING:
         _add_foam(stage, event, 0.7 * world.rules.sailing.hull_length_m, age_s / (SINKING_S + 3))
         _add_flash(stage, event.position_m, 6.0, 11.0, age_s / 0.6)

@@ -1,4 +1,4 @@
-"""Eight pixels at once. Shaders do ordinary arithmetic on these values, and each operator is one instruction.
+"""Sixteen pixels at once. Ordinary arithmetic on these values compiles to vector instructions.
 
 Plain numbers are spread over the lanes, so float32 needs no casts. Uncompiled, the values are numpy arrays.
 """
@@ -132,7 +132,7 @@ def root(value: Floats) -> Floats:
 
 @_compiled_as(lambda: _FLOATS, lambda *_: _VECTORS[_FLOATS]([lane + 0.5 for lane in range(LANES)]))
 def centres() -> Floats:
-    """The middle of each of eight pixels, from the left edge of the first."""
+    """The middle of each lane's pixel, from the left edge of the first."""
     return np.arange(LANES) + 0.5
 
 
@@ -180,7 +180,7 @@ def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @_compiled_as(_held_by, _load)
 def load(array: Any, index: int) -> Any:
-    """Eight items of a flat float32 or uint32 array."""
+    """A run of items of a flat float32 or uint32 array."""
     return gather(array, index + np.arange(LANES))
 
 
@@ -211,7 +211,7 @@ def _store_rgb(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @_compiled_as(lambda *_: types.none, _store_rgb)
 def store_rgb(octets: Any, index: int, colours: Ints) -> None:
-    """Eight packed colours, as three bytes each."""
+    """Packed colours, as three bytes each."""
     octets[index + np.arange(3 * LANES)] = colours.astype(np.uint32).view(np.uint8)[_RGB_BYTES]
 
 

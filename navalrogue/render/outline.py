@@ -60,7 +60,7 @@ def _place_lens(lens: Lens, world: World) -> None:
 
 @fast_kernel
 def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uint16], column: int) -> None:
-    """Eight rays climb the picture together, each striding on until the ground reaches its row.
+    """The rays of all lanes climb the picture together, each striding on until the ground reaches its row.
 
     Land astern of the ship is drawn flat, so that it hides nothing.
     """

@@ -39,7 +39,7 @@ SURF_CUBES = 4  # the seabed knows the distance to a shore this near
 _TILES = WINDOW // TILE
 _CUBE_M = 10 / 3
 _MAX_PROPS = 64  # on a tile; no more are planted
-_TOWN_M = 52.0
+_TOWN_M = 48.0
 _SPARE_TILES = 2  # baked in each frame though out of view, so that turning costs little
 _RAISED, _LIT = 1, 2
 
@@ -122,8 +122,8 @@ def _what_stands(world: World, x: int, y: int, layers: int, biome: int, port_m: 
     """The kind of model on a column, or -1."""
     luck = chance(world.level + 3, x, y)
     if port_m < _TOWN_M:
-        if inland and port_m > 11 and y % 3 == 0 and (x + y // 3 * 2) % 4 == 0 and luck < 0.8:
-            return Kind.HOUSE.value if luck < 0.55 else Kind.TOWNHOUSE.value
+        if inland and port_m > 11 and y % 4 == 0 and (x + y // 4 * 2) % 4 == 0 and luck < 0.85:
+            return Kind.HOUSE.value if luck < 0.62 else Kind.TOWNHOUSE.value
         return -1
     if layers == 1:
         return Kind.PALM.value if luck < 0.4 and _is_local_maximum(world.level, x, y, 2) else -1
@@ -213,17 +213,17 @@ def _light_top(scenery: Scenery, x: int, y: int) -> None:
 
 @fast_kernel
 def _light_column(world: World, scenery: Scenery, x: int, y: int, peak_m: float) -> None:
-    """The chart's edge is a line of surf, with darker water beyond it."""
+    """The water beyond the chart's edge is darker."""
     index, point_m = wrapped(x, y, WINDOW), _centre_m(scenery, x, y)
     column, half_m = scenery.columns[index], world.rules.terrain.size_cells * world.rules.terrain.cell_m / 2
     column.shadow_m = _shadow_m(scenery, x, y, peak_m)
     beyond = (max(abs(point_m.real - half_m), abs(point_m.imag - half_m)) - half_m) / scenery.cube_m
-    shore = min(abs(beyond - 0.5) + 0.5, float(SURF_CUBES))
+    shore = float(SURF_CUBES)
     if column.height_m > 0:
         shore = 0.0
         _light_top(scenery, x, y)
     elif peak_m > 0 and scenery.seabed[index] >> 16 > 40:
-        shore = min(shore, _to_shore(scenery, x, y))
+        shore = _to_shore(scenery, x, y)
     shade = clamp(max(0.25 * column.shadow_m, 0.4 * beyond), 0.0, 1.0)
     scenery.seabed[index] = (
         scenery.seabed[index] & 0xFF0000 | int(255 - 255 * shore / SURF_CUBES) << 8 | int(255 * shade)

@@ -13,7 +13,7 @@ from navalrogue.render.canvas import Canvas, Lens, row_start
 from navalrogue.render.colour import Rgb, added, average, blend, dimmed, opacity, sample, texel, unpack
 from navalrogue.render.lanes import Floats, Ints, anywhere, centres, gather, least, load, most, to_ints, unit, wave
 from navalrogue.render.scenery import REACH, WINDOW, Scenery
-from navalrogue.render.sky import SUN_SLOPE, SUNLIGHT, Bearings, haze_colour, haze_share
+from navalrogue.render.sky import SUN_SLOPE, Bearings, haze_colour, haze_share
 
 # Each wave's length in metres, its angle to the wind and its steepness.
 _WAVES = (
@@ -28,6 +28,7 @@ _SWELLS = 3  # the longest waves, which bend the others
 
 _DEEP, _CREST = (12.0, 84.0, 150.0), (22.0, 128.0, 186.0)
 _SHALLOW, _SHOAL = (22.0, 190.0, 190.0), (128.0, 228.0, 196.0)
+_GLITTER = (255.0, 238.0, 186.0)
 _SHADED, _SKY, _FOAM = (8.0, 70.0, 108.0), (146.0, 198.0, 240.0), (246.0, 251.0, 252.0)
 
 
@@ -84,7 +85,7 @@ def _surface(waves: Waves, ahead_m: float, left_m: Floats, pixel_m: float) -> tu
         if index < _SWELLS:
             swell = swell + slope * (1 / _SWELLS)
         if index == 1 or index == 4:
-            bend = 0.55 * swell + 0.22 * slope
+            bend = (0.3 + 0.4 * index) * swell + 0.08 * (index + 1) * slope
     return tilt, lean, swell
 
 
@@ -149,13 +150,14 @@ def _with_sky(colour: Rgb, lens: Lens, bearings: Bearings, spot: Spot, sunlit: F
     """The sky shows most where the water is seen at a glance, and the sun where a wave faces it."""
     glow, rising = load(bearings.glow, spot.column), lens.height_m / spot.distance_m + 1.3 * spot.tilt
     glancing, sheen = unit(1.0 - 1.8 * rising), unit(-16.0 * spot.tilt - 0.55)
-    sky = blend(_SKY, haze_colour(bearings, spot.column), 0.75 * glow)
+    sky = blend(_SKY, haze_colour(bearings, spot.column), 0.9 * glow * glow)
     colour = blend(colour, sky, 0.02 + 0.42 * glancing * glancing * glancing + sheen * (0.09 + 0.12 * glow))
     off_bearing = load(bearings.from_sun_rad, spot.column) + 2.2 * spot.lean
     off_slope = rising + 2.0 * spot.tilt - 0.7 * SUN_SLOPE
     aim = unit(1.0 - 12.0 * off_bearing * off_bearing - 12.0 * off_slope * off_slope) * sunlit
     sparkle = unit((aim - 0.84) * 12.0) * unit(30.0 * abs(spot.tilt) - 0.35)
-    return blend(colour, SUNLIGHT, 0.2 * aim * aim + 0.78 * sparkle)
+    path = unit(1.0 - 5.0 * abs(off_bearing)) * unit(1.0 - 3.0 * rising) * sunlit
+    return blend(colour, _GLITTER, least(0.14 * aim * aim + 0.8 * sparkle + path * path * (0.7 + sheen), 0.95))
 
 
 @fast_kernel
@@ -181,4 +183,4 @@ def sea_colour(
     foam = most(foam, load(canvas.foam, row_start(lens.stride, row) + column))
     if anywhere(foam > 0.02):
         colour = _with_foam(colour, foam, spot, lens.time_s)
-    return blend(colour, haze_colour(bearings, column), haze_share(spot.distance_m))
+    return blend(colour, haze_colour(bearings, column), haze_share(1.3 * spot.distance_m))

@@ -16,6 +16,7 @@ _PANELS, _BANDS = 7, 4  # of a square sail, across and down
 class Livery(NamedTuple):
     timber: int
     band: int
+    castle: int
     pennant: int
     cloth: Callable[[int, int], int]  # the colour of a sail's panel in a band
     rig: float = 1.0  # the height of the masts, against the player's
@@ -27,10 +28,14 @@ def _flagship_cloth(panel: int, band: int) -> int:
 
 
 LIVERIES = {
-    Kind.PLAYER: Livery(0x80502E, 0x1F5CAE, 0xFFB82E, lambda panel, _: (0xFFF8EA, 0xF7ECD9)[panel % 2]),
-    Kind.ENEMY: Livery(0x6A432A, 0x2C2528, 0xF03A2E, lambda panel, _: (0xE2382E, 0x4A2E33)[panel % 2], 0.94),
-    Kind.ESCORT: Livery(0x4A3634, 0x6B2FA8, 0xC77DFF, lambda _, band: 0xEBDDF5 if band == 2 else 0x8140C8, 1.04),
-    Kind.FLAGSHIP: Livery(0x2F282C, 0xA81E22, 0xF03A2E, _flagship_cloth, 1.28, 3.6),
+    Kind.PLAYER: Livery(0x80502E, 0x1F5CAE, 0x1F5CAE, 0xFFB82E, lambda panel, _: (0xFFF8EA, 0xF7ECD9)[panel % 2]),
+    Kind.ENEMY: Livery(
+        0x6A432A, 0xC42E26, 0x3A2A2A, 0xF03A2E, lambda panel, _: (0xE2382E, 0x4A2E33)[panel % 2], 0.94
+    ),
+    Kind.ESCORT: Livery(
+        0x4A3634, 0x7A38C0, 0x7A38C0, 0xC77DFF, lambda _, band: 0xEBDDF5 if band == 2 else 0x8140C8, 1.04
+    ),
+    Kind.FLAGSHIP: Livery(0x2F282C, 0x1C1A20, 0xE8B030, 0x1C1A20, _flagship_cloth, 1.28, 3.6),
 }
 
 # Along the hull from the stern: metres ahead, half the beam, and the rise of the sheer.
@@ -82,7 +87,7 @@ def _hull(mesh: Mesh, livery: Livery) -> None:
     upper = (2.3, livery.band), (3.35, _GOLD), (3.6, timber), (_RAIL_M, 0)
     for (low_m, colour), (high_m, _) in itertools.pairwise(lower + upper):
         _strake(mesh, len(_STATIONS), low_m, high_m, colour)
-    castle = (_RAIL_M, livery.band), (top_m - 0.85, _GOLD), (top_m - 0.6, timber), (top_m, 0)
+    castle = (_RAIL_M, livery.castle), (top_m - 0.85, _GOLD), (top_m - 0.6, timber), (top_m, 0)
     for (low_m, colour), (high_m, _) in itertools.pairwise(castle):
         _strake(mesh, _CASTLE_STATIONS, low_m, high_m, colour)
     _bulkhead(mesh, _CASTLE_STATIONS - 1, _DECK_M, top_m - 0.6, shaded(timber, 1.15))
@@ -122,9 +127,9 @@ def _square_sail(mesh: Mesh, livery: Livery, head_m: float, foot_m: float, halve
         half_m = halves_m[0] + (halves_m[1] - halves_m[0]) * down
         spread = ahead_m, across * half_m, head_m - drop_m * down * (1 - 0.13 * (1 - across**2))
         bunched = (
-            ahead_m + 0.5 * math.sin(math.pi * down),
+            ahead_m + 0.8 * math.sin(math.pi * down),
             across * halves_m[0],
-            head_m - down * (0.95 - 0.3 * (panel % 2)),
+            head_m - down * (1.45 - 0.35 * (panel % 2)),
         )
         return Moving(spread, bunched, 0.42 * drop_m * math.sin(2.3 * down) * (1 - 0.6 * across**2))
 
@@ -136,7 +141,7 @@ def _square_sail(mesh: Mesh, livery: Livery, head_m: float, foot_m: float, halve
 
 def _pennant(mesh: Mesh, colour: int, top_m: float, length_m: float) -> None:
     def edge(step: int, side: int) -> Moving:
-        place = mesh.mast_m + length_m * step / 5, 0.0, top_m - 0.7 + side * 0.65 * (1 - step / 5.3)
+        place = mesh.mast_m + length_m * step / 5, 0.0, top_m - 0.85 + side * 0.85 * (1 - step / 5.3)
         return Moving(place, place, 0.16j * step)
 
     for step in range(5):
@@ -163,7 +168,7 @@ def _mast(mesh: Mesh, livery: Livery, ahead_m: float, yards_m: list[float], half
         _square_sail(mesh, livery, head_m, foot_m + 0.35, (0.8 * half_m * livery.rig, half_m * livery.rig))
         half_m *= 0.76
     mesh.rig = Rig.FLYING
-    _pennant(mesh, livery.pennant, top[2], 0.22 * top[2])
+    _pennant(mesh, livery.pennant, top[2], 0.25 * top[2])
     mesh.rig = Rig.FIXED
     return top
 

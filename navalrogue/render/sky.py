@@ -13,7 +13,7 @@ from navalrogue.render.lanes import Floats, anywhere, gather, least, load, most,
 
 MAX_WIDTH = 8192
 SUN_SLOPE = 0.19  # its height in the sky, as a tangent
-SUNLIGHT = (255.0, 243.0, 205.0)
+_HALO = (255.0, 243.0, 205.0)
 
 _COOL_HAZE, _WARM_HAZE = (204.0, 228.0, 244.0), (255.0, 213.0, 160.0)
 _ZENITH, _PALE_ZENITH = (62.0, 140.0, 226.0), (140.0, 176.0, 214.0)
@@ -56,7 +56,7 @@ def sky_colour(lens: Lens, bearings: Bearings, clouds: Colours, row: int, column
     thickness = 1.0 / (1.0 + slope * (4.0 - 2.5 * glow + 26.0 * slope))
     colour = blend(blend(_ZENITH, _PALE_ZENITH, glow), haze_colour(bearings, column), thickness)
     off_sun = from_sun_rad * from_sun_rad + (slope - SUN_SLOPE) * (slope - SUN_SLOPE)
-    colour = blend(colour, SUNLIGHT, 0.95 / (1.0 + 75.0 * off_sun) * unit(12.0 * slope))
+    colour = blend(colour, _HALO, 0.95 / (1.0 + 75.0 * off_sun) * unit(12.0 * slope))
     colour = blend(colour, (255.0, 255.0, 244.0), unit((0.001 - off_sun) * 7000.0))
     around, up = (
         (_DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD,

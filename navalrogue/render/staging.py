@@ -5,7 +5,7 @@ import math
 from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import entry, fast_kernel
 from navalrogue.kernels.records import Array
-from navalrogue.kernels.vectors import dot, scaled
+from navalrogue.kernels.vectors import scaled
 from navalrogue.render.camera import Camera
 from navalrogue.render.canvas import Lens
 from navalrogue.render.effects import add_aim, add_events, add_shot
@@ -19,18 +19,18 @@ from navalrogue.render.sky import take_bearings
 from navalrogue.render.stage import Stage
 from navalrogue.state import NOBODY, TICK_S, Cell, Outcome, World
 
-_TREETOPS_M = 9.0
+_TREETOPS_M = 11.0
 _DECK_M = 8.0
 
 
 @fast_kernel
 def _clear_height_m(world: World, cells: Array[Cell], camera: Camera, subject_m: complex) -> float:
-    """The least height from which the hills on the near half of the way do not hide the subject."""
+    """The least height from which the hills on the way do not hide the subject."""
     height_m = camera.height_m
-    for step in range(-1, 6):
+    for step in range(-1, 8):
         share = step / 10
         layers, _ = relief(world, cells, camera.position_m + scaled(subject_m - camera.position_m, share))
-        ground_m = steepened(layers) * world.rules.terrain.layer_m + _TREETOPS_M
+        ground_m = steepened(layers) * world.rules.terrain.layer_m + _TREETOPS_M * (1 - share)
         height_m = max(height_m, (ground_m - _DECK_M * share) / (1 - share))
     return height_m
 
@@ -42,7 +42,7 @@ def _place_lens(lens: Lens, world: World, cells: Array[Cell], camera: Camera) ->
     lens.subject_m = camera.position_m + camera.facing * camera.subject_m
     lens.height_m, focal = _clear_height_m(world, cells, camera, lens.subject_m), camera.zoom * lens.height
     lens.focal = focal * math.sqrt(camera.height_m / lens.height_m)
-    sinking = (lens.height_m * lens.focal - camera.height_m * focal) / dot(camera.subject_m, 1 + 0j)
+    sinking = (lens.height_m * lens.focal - camera.height_m * focal) / camera.subject_m.real
     lens.horizon = camera.horizon * lens.height - sinking
 
 
