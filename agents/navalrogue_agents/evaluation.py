@@ -1,7 +1,7 @@
 """Plays a fixed list of episodes, each to its end."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from navalrogue.batch.threads import MAX_THREADS
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue.state import Mission
 from navalrogue_agents.agents import Actor, Agent, agent_name, load_agent
+from navalrogue_agents.fingerprint import VERSION, rules_hash
 from navalrogue_agents.results import Evaluation, Fixtures
 from navalrogue_envs.episodes import ENDED
 from navalrogue_envs.levels import Levels, level_range
@@ -30,9 +31,21 @@ MAX_SEED = 2**31 - 1
 WORLDS_PER_THREAD = 256
 
 
-def list_fixtures(scenario: Scenario, levels: Levels, episodes: int | None, seed: int) -> Fixtures:
+class Watcher(Protocol):
+    """Looks on as an evaluation plays. World i starts with fixture i."""
+
+    def note_step(self, simulation: Simulation) -> None:
+        """Before each step, with its actions in place."""
+
+    def note_ends(self, simulation: Simulation, worlds: NDArray[np.int64], fixtures: NDArray[np.int64]) -> None:
+        """When these worlds have finished these fixtures, before they take others."""
+
+
+def list_fixtures(
+    scenario: Scenario, levels: Levels, episodes: int | None, seed: int, both_sides: bool = True
+) -> Fixtures:
     """The levels in order, from both sides in a duel, and round again if there are more episodes than that."""
-    span, sides = level_range(levels), 2 if scenario.mission == Mission.DUEL else 1
+    span, sides = level_range(levels), 2 if both_sides and scenario.mission == Mission.DUEL else 1
     if episodes is None:
         episodes = DEFAULT_EPISODES if isinstance(levels, str) else len(span) * sides
     order = np.arange(whole_number("episodes", episodes, 1, MAX_EPISODES))
@@ -43,7 +56,7 @@ def list_fixtures(scenario: Scenario, levels: Levels, episodes: int | None, seed
     )
 
 
-def _seat(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
+def seat_keywords(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
     """The keywords of a `Simulation` that this agent plays in."""
     if "captain" in keywords:
         raise NavalRogueError("evaluate takes no captain: give the tree as the agent")
@@ -55,11 +68,11 @@ def _seat(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
     return keywords if own is None else keywords | {"frame_skip": own}
 
 
-def _give_actions(
+def give_actions(
     simulation: Simulation, actor: Actor, observations: Observations, fresh: NDArray[np.bool_]
 ) -> None:
     rows = np.flatnonzero(~simulation.idle()) if getattr(actor, "memoryless", False) else np.arange(len(fresh))
-    actions = actor.act(observations[rows], simulation.action_masks()[rows], fresh[rows])
+    actions = actor.act(simulation.present(observations, rows), simulation.action_masks()[rows], fresh[rows])
     simulation.actions[rows] = check_actions(actions, (len(rows), simulation.actions.shape[1]))
 
 
@@ -68,7 +81,7 @@ def play_fixtures(
     agent: Agent,
     fixtures: Fixtures,
     on_progress: Callable[[int, int], None] | None,
-    record: "Recordings | None" = None,
+    watchers: Sequence[Watcher] = (),
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Each fixture's summary and outcome. A world that finishes takes the next, or idles if none is left."""
     total, observations = len(fixtures.levels), simulation.new_observations()
@@ -86,16 +99,16 @@ def play_fixtures(
             fresh[worlds], started = True, started + len(worlds)
         while True:
             if not isinstance(agent, Tree):
-                _give_actions(simulation, agent, observations, fresh)
+                give_actions(simulation, agent, observations, fresh)
                 fresh[:] = False
-            if record:
-                record.note_step(simulation)
+            for watcher in watchers:
+                watcher.note_step(simulation)
             if simulation.play(observations) & ENDED:
                 break
         free = np.flatnonzero(simulation.flags & ENDED)
         summaries[playing[free]], outcomes[playing[free]] = simulation.summaries(free)
-        if record:
-            record.note_ends(simulation, free, playing[free])
+        for watcher in watchers:
+            watcher.note_ends(simulation, free, playing[free])
         finished += len(free)
         if on_progress:
             on_progress(finished, total)
@@ -114,6 +127,8 @@ def evaluate(
     threads: int = 1,
     on_progress: Callable[[int, int], None] | None = None,
     record: "Recordings | None" = None,
+    watchers: Sequence[Watcher] = (),
+    both_sides: bool = True,
     **keywords: Any,
 ) -> Evaluation:
     """Play `episodes`: by default 1,000 of a split, or all of a range. Other keywords go to the environment.
@@ -121,16 +136,17 @@ def evaluate(
     `num_envs` and `threads` change only the speed. `on_progress` gets the episodes finished, and their total.
     """
     scenario = find_scenario(env)
-    fixtures = list_fixtures(scenario, levels, episodes, seed)
+    fixtures = list_fixtures(scenario, levels, episodes, seed, both_sides)
     player = load_agent(agent, seed)
     if num_envs is None:
         num_envs = WORLDS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
     count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
     simulation = Simulation(
-        scenario.name, count, opponent=opponent, levels=levels, threads=threads, **_seat(player, keywords)
+        scenario.name, count, opponent=opponent, levels=levels, threads=threads, **seat_keywords(player, keywords)
     )
+    watchers = [*watchers, record] if record else watchers
     with threadpool_limits(1, "blas"):  # between small products its threads spin, on cores that the game needs
-        summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, record)
+        summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, watchers)
     if record:
         record.write(
             simulation, fixtures, player, agent_name(agent), keywords | {"opponent": opponent, "levels": levels}
@@ -145,6 +161,9 @@ def evaluate(
         else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
         seed=int(seed),
         frame_skip=int(simulation.task["frame_skip"][0]),
+        version=VERSION,
+        rules_hash=rules_hash(simulation),
+        balls=simulation.settings.guns.balls,
         fixtures=fixtures,
         summaries=summaries,
         outcomes=outcomes,

@@ -56,6 +56,7 @@ def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) ->
         ],
     )
     out.print("Under each rate is its 95% interval. The score is over achievements, out of 100.", style="dim")
+    out.print("navalrogue {version}, rules and settings {rules_hash}".format_map(first), style="dim")
     if achievements:
         print_table(
             ["achievement", *(one["agent"] for one in summaries)],

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import typer
 
 from navalrogue_cli import tree
+from navalrogue_cli.arena import arena
 from navalrogue_cli.evaluate import evaluate
 from navalrogue_cli.map import map_level
 from navalrogue_cli.play import play
@@ -32,6 +33,7 @@ app.command()(watch)
 app.command()(replay)
 app.command()(train)
 app.command()(evaluate)
+app.command()(arena)
 app.command("map")(map_level)
 app.add_typer(tree.app, name="tree")
 
