@@ -9,6 +9,7 @@ the depth of the call tree. Here a kernel is only lowered, and its entry optimis
 """
 
 import functools
+import gc
 import hashlib
 import inspect
 import sys
@@ -18,7 +19,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import codegen, compiler, compiler_machinery, cpu, ir, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, cpu, ir, targetconfig, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
@@ -66,45 +67,34 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
-@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
-class _UnsignedIndices(compiler_machinery.AnalysisPass):  # type: ignore[misc]
+def _make_indices_unsigned(state: Any) -> None:
     """Spares every array access numba's test for an index that counts from the end."""
-
-    _name = "navalrogue_unsigned_indices"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for node, called in list(state.calltypes.items()):
-            is_access = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
-            if is_access and isinstance(called.args[0], types.Array):
-                del state.calltypes[node]
-                state.calltypes[node] = called.replace(
-                    args=(called.args[0], _unsigned(called.args[1]), *called.args[2:])
-                )
-        return False
+    for node, called in list(state.calltypes.items()):
+        is_access = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
+        if is_access and isinstance(called.args[0], types.Array):
+            del state.calltypes[node]
+            state.calltypes[node] = called.replace(args=(called.args[0], _unsigned(called.args[1]), *called.args[2:]))
 
 
 class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    """Only the passes that code without closures, exceptions or allocation needs: half of numba's time."""
+    """Only the passes that code without closures, exceptions or allocation needs: a third of numba's time."""
 
-    def define_pipelines(self) -> Any:
-        pipeline = compiler_machinery.PassManager("kernel")
-        for stage in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
-            _UnsignedIndices,
-            typed_passes.NativeLowering,
-            typed_passes.NoPythonBackend,
-        ):
-            pipeline.add_pass(stage)
-        pipeline.finalize()
-        return [pipeline]
+    def _compile_core(self) -> Any:
+        state = self.state
+        with targetconfig.ConfigStack().enter(state.flags.copy()):
+            for stage in (
+                untyped_passes.TranslateByteCode,
+                untyped_passes.FixupArgs,
+                untyped_passes.IRProcessing,
+                untyped_passes.ReconstructSSA,
+                typed_passes.NopythonTypeInference,
+                typed_passes.PreLowerStripPhis,
+            ):
+                stage().run_pass(state)
+            _make_indices_unsigned(state)
+            typed_passes.NativeLowering().run_pass(state)
+            typed_passes.NoPythonBackend().run_pass(state)
+        return state.cr
 
 
 class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
@@ -112,6 +102,16 @@ class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
         self.state.library = _WholeProgram(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         self.state.library.enable_object_caching()
         return super().define_pipelines()
+
+    def compile_extra(self, function: Any) -> Any:
+        """The garbage collector would spend a tenth of the time searching objects that are all still in use."""
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 @functools.cache
