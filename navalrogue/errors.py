@@ -12,6 +12,10 @@ class NavalRogueError(ValueError):
     """Something that the caller supplied cannot be used. The message names it."""
 
 
+class MissingExtra(NavalRogueError):
+    """An optional dependency is not installed."""
+
+
 def unknown(kind: str, name: object, valid: Collection[str]) -> str:
     """The message for a name that is not among `valid`, with the nearest that is."""
     by_lower_case = {option.lower(): option for option in valid}
@@ -48,4 +52,4 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise NavalRogueError(f"{error.name} is missing: pip install 'navalrogue[{extra}]'") from None
+        raise MissingExtra(f"{error.name} is missing: pip install 'navalrogue[{extra}]'") from None

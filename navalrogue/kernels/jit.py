@@ -73,7 +73,9 @@ def _make_indices_unsigned(state: Any) -> None:
         is_access = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
         if is_access and isinstance(called.args[0], types.Array):
             del state.calltypes[node]
-            state.calltypes[node] = called.replace(args=(called.args[0], _unsigned(called.args[1]), *called.args[2:]))
+            state.calltypes[node] = called.replace(
+                args=(called.args[0], _unsigned(called.args[1]), *called.args[2:])
+            )
 
 
 class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]

@@ -11,6 +11,8 @@ import typer
 
 from navalrogue_cli import tree
 from navalrogue_cli.arena import arena
+from navalrogue_cli.balance import balance
+from navalrogue_cli.bench import bench
 from navalrogue_cli.evaluate import evaluate
 from navalrogue_cli.map import map_level
 from navalrogue_cli.play import play
@@ -36,6 +38,8 @@ app.command()(evaluate)
 app.command()(arena)
 app.command("map")(map_level)
 app.add_typer(tree.app, name="tree")
+app.command()(balance)
+app.command()(bench)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

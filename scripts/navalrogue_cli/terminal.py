@@ -43,3 +43,7 @@ def progress_bar(label: str, hidden: bool = False, logged: bool = False) -> Iter
             progress.update(task, completed=share, note=note)
 
         yield show
+
+
+def verdict(met: bool | None) -> str:
+    return "" if met is None else "yes" if met else "NO"
