@@ -101,9 +101,11 @@ def window() -> Iterator[Row]:
     from navalrogue_cli import bench_play
 
     frames = bench_play.time_frames()
-    yield _at_most("1280x720 frame in a boss fight, median", frames.median_ms, "ms", 12)
-    yield _at_most("The same, 99th percentile", frames.p99_ms, "ms", 16.7)
-    yield _at_most("Warm start to the sea", bench_play.time_warm_start(), "s", 3)
+    yield _at_most(
+        "1280x720 frame in a boss fight, median", frames.median_ms, "ms", bench_play.FRAME_TARGETS_MS["median"]
+    )
+    yield _at_most("The same, 99th percentile", frames.p99_ms, "ms", bench_play.FRAME_TARGETS_MS["p99"])
+    yield _at_most("Warm start to the sea", bench_play.time_warm_start(), "s", bench_play.WARM_START_TARGET_S)
 
 
 SUITES: dict[str, Callable[[], Iterator[Row]]] = {
