@@ -10,6 +10,7 @@ import pytest
 from navalrogue.actions import check_actions
 from navalrogue.ai.catalogue import LEAVES
 from navalrogue.ai.interpreter import decide
+from navalrogue.ai.pathfinding import passage_ms, plan_path
 from navalrogue.ai.table import Brain, Desk, Key
 from navalrogue.kernels.records import named, zeros
 from navalrogue.state import DECISION_TICKS, Role, Side
@@ -247,3 +248,25 @@ def test_extreme_ports_give_valid_orders_within_every_array(stage, tmp_path, lea
     assert decide(scene.world, chart._replace(cells=named(chart.cells)), scene.player, brain)
     check_actions(scene.player.orders.tolist(), (5,))
     assert np.isfinite(scene.player.mind.board).all()
+
+
+def test_a_route_takes_the_quicker_way_for_the_wind():
+    """At 5 m/s in a wind of 10, 30 m take 2 s downwind, and 6 s across it or into it with sails furled."""
+    scene = Scene(wind=10j, config={"ships": {"player": {"base_speed_mps": 5}}})
+    assert [passage_ms(scene.world, scene.player, leg_m) for leg_m in (30j, 30 + 0j, -30j)] == [2000, 6000, 6000]
+
+    def seconds_along(plan, goal_m):
+        """To sail, in that wind, the path that is planned for the wind of `plan`."""
+        chart = plan.batch.chart(0)
+        plan_path(plan.world, chart._replace(cells=named(chart.cells)), plan.player, goal_m)
+        points_m = [CENTRE, *plan.player.mind.path_m[: plan.player.mind.path_length]]
+        return sum(passage_ms(scene.world, scene.player, leg_m) for leg_m in np.diff(points_m)) / 1000
+
+    land = [(480, 700, 810, 730), (780, 420, 810, 730)]  # a bay, open to the south-west
+    windy, calm = (
+        Scene(wind=wind, land=land, config={"ships": {"player": {"base_speed_mps": 5}}}) for wind in (10j, 0)
+    )
+    goals_m = [900 + 400j, 900 + 520j, 900 + 640j, 900 + 760j, 800 + 850j]
+    assert sum(seconds_along(windy, goal_m) for goal_m in goals_m) < sum(
+        seconds_along(calm, goal_m) for goal_m in goals_m
+    )

@@ -106,3 +106,14 @@ def test_a_stronger_hull_leaves_the_damage_as_it_was():
     scene = in_port(100)
     scene.player.durability = 60
     assert (buy(scene, "standard_reinforced_hull").durability, scene.player.max_durability) == (85, 125)
+
+
+def test_repair_costs_more_with_a_foe_in_sight():
+    config = {"run": {"start_gold": 100}, "ports": {"repair_gold_per_point": 0.5, "blockade_factor": 3}}
+    scene = Scene(ports=[CENTRE], config=config).stop(0)
+    scene.place(1, CENTRE + 300j)
+    scene.run().player.durability -= 20
+    assert buy(scene, "repair").gold == 70
+    scene.place(1, CENTRE + 500j)
+    scene.run().player.durability -= 20
+    assert buy(scene, "repair").gold == 60
