@@ -19,6 +19,12 @@
               <Consider input="target.durability" zero_at="600" one_at="0"/>
               <Engage distance_m="185" turn_lead="0.3"/>
             </Option>
+            <Option name="stand and fight" score="1.3">
+              <!-- Against a lone foe that has closed, turning away to open the range only wastes volleys. -->
+              <Consider input="target.distance_m" zero_at="145" one_at="115"/>
+              <Consider input="ships.1.known" zero_at="1" one_at="0"/>
+              <Engage distance_m="target.distance_m" turn_lead="0.3"/>
+            </Option>
             <Option name="take the wind" score="0.5">
               <Consider input="target.distance_m" zero_at="1500" one_at="0"/>
               <Consider input="target.upwind" zero_at="-1" one_at="0.5"/>
