@@ -86,12 +86,17 @@ def _describe(fault: Any) -> str:
 def enemy_count(mission: Mission, settings: Settings) -> int:
     """Enemies outside the boss fleet."""
     if mission == Mission.DUEL:
-        return 1
+        return settings.enemies.duel_ships
     return settings.enemies.per_port * settings.ports.count + settings.enemies.extra
 
 
+def ally_count(mission: Mission, settings: Settings) -> int:
+    return settings.enemies.duel_ships - 1 if mission == Mission.DUEL else 0
+
+
 def ship_count(mission: Mission, settings: Settings) -> int:
-    return 1 + enemy_count(mission, settings) + (1 + settings.boss.escorts) * (mission in BOSS_MISSIONS)
+    fleet = (1 + settings.boss.escorts) * (mission in BOSS_MISSIONS)
+    return 1 + enemy_count(mission, settings) + fleet + ally_count(mission, settings)
 
 
 def _refuse_impossible(mission: Mission, settings: Settings) -> None:
@@ -114,6 +119,7 @@ def pack_rules(mission: Mission, settings: Settings) -> Records:
     values = settings.model_dump()
     rules["mission"] = mission
     rules["enemy_count"] = enemy_count(mission, settings)
+    rules["ally_count"] = ally_count(mission, settings)
     rules["ship_count"] = ship_count(mission, settings)
     rules["terrain"] = tuple(values["world"].values())
     for section in ("wind", "sailing", "guns", "ports", "enemies", "boss", "loot", "run"):

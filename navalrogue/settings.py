@@ -103,6 +103,7 @@ class Enemies(Section):
     spacing_m: float = figure(400.0, 0, 20_000, "Least distance from the player and from each other")
     patrol: bool = Field(False, description="Whether idle enemies patrol rather than lie at anchor")
     duel_distance_m: float = figure(260.0, 100, 2000, "Distance between the ships as a duel starts")
+    duel_ships: int = figure(1, 1, 4, "Ships on each side of a duel")
 
 
 class Boss(Section):

@@ -109,6 +109,7 @@ class Rules:
 
     mission: Mission
     enemy_count: int
+    ally_count: int  # ships on the player's side besides its own; they come last
     ship_count: int
     sailing: settings.Sailing
     terrain: settings.Terrain
@@ -299,6 +300,7 @@ class World:
     ticks_due: int  # of the step in progress
     must_look: bool  # the lookouts have yet to report on this tick
     undecided: Bits  # ships whose trees have yet to decide on this tick
+    restless: Bits  # ships whose pilots may decide on any tick
     teams: Annotated[Array[Bits], 2]
     fleet: Bits  # the boss fleet
     roused: bool

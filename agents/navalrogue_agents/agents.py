@@ -5,7 +5,6 @@ import itertools
 import os
 import pkgutil
 import re
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol, cast
 
@@ -13,10 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from navalrogue.actions import BRANCH_COUNT, CHOICES, Actions
-from navalrogue.ai import Tree, load_tree, shipped_trees
+from navalrogue.ai import Tree
 from navalrogue.errors import NavalRogueError, unknown, whole_number
-from navalrogue_envs.policies import load_policy
+from navalrogue_envs.opponents import agent_name, checked_actor, find_stored, shipped_names
 from navalrogue_envs.policies.chance import draw_shares, pick
+
+__all__ = ["Actor", "Agent", "RandomAgent", "agent_name", "load_agent"]
 
 _IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 _MASK_EDGES = (0, *itertools.accumulate(CHOICES))
@@ -60,13 +61,7 @@ def _as_actor(candidate: Any) -> Actor:
             candidate = SimpleNamespace(act=candidate)
         else:
             candidate = candidate()
-    try:
-        inspect.signature(candidate.act).bind("obs", "mask", "episode_start")
-    except (AttributeError, TypeError, ValueError):
-        raise NavalRogueError(
-            f"an agent needs act(obs, mask, episode_start), which {candidate!r:.80} does not have"
-        ) from None
-    return cast(Actor, candidate)
+    return cast(Actor, checked_actor(candidate))
 
 
 def _import(name: str) -> Any:
@@ -77,7 +72,7 @@ def _import(name: str) -> Any:
 
 
 def load_agent(agent: Any, seed: int = 0) -> Agent:
-    """From `random`, a tree's name or XML path, a run folder or policy file, `module:callable`, or an object."""
+    """From `random`, a shipped name, an XML, policy or SB3 file, a run folder, `module:callable`, or an object."""
     if isinstance(agent, Tree):
         return agent
     if not isinstance(agent, str | os.PathLike):
@@ -85,20 +80,11 @@ def load_agent(agent: Any, seed: int = 0) -> Agent:
     if agent == "random":
         return RandomAgent(seed)
     name = os.fspath(agent)
-    if agent in shipped_trees() or Path(name).suffix.lower() == ".xml":
-        return load_tree(agent)
-    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        return load_policy(name)
+    if (stored := find_stored(agent)) is not None:
+        return cast(Agent, stored)
     if _IMPORT_PATH.fullmatch(name):
         return _as_actor(_import(name))
     raise NavalRogueError(
-        f"{unknown('agent', name, ['random', *shipped_trees()])} "
+        f"{unknown('agent', name, ['random', *shipped_names()])} "
         "Or give an XML file, a run folder or policy file that exists, or module:callable."
     )
-
-
-def agent_name(agent: Any) -> str:
-    """What results call an agent, given as `load_agent` takes it."""
-    if isinstance(agent, str | os.PathLike):
-        return str(os.fspath(agent))
-    return str(getattr(agent, "name", None) or getattr(agent, "__name__", type(agent).__name__))

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from navalrogue.actions import BRANCH_COUNT, BRANCHES, Actions, check_actions
-from navalrogue.ai import Tree, load_tree, shipped_trees
+from navalrogue.ai import Tree
 from navalrogue.play.match import Setup
 from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Outcome, Trade
 from navalrogue_agents.agents import Agent, load_agent
 from navalrogue_envs.episodes import Phase
+from navalrogue_envs.opponents import lasting_name
 from navalrogue_envs.options import check_start
 from navalrogue_envs.simulation import Simulation
 
@@ -29,8 +30,8 @@ class AgentMatch:
         self.simulation = simulation = Simulation(setup.env, frame_skip=1, captain=captain, **named | keywords)
         self.batch, self._observations = simulation.batch, simulation.new_observations()
         settled = {"env": simulation.scenario.name, "config": simulation.settings.model_dump()}
-        if "opponent" not in keywords and setup.opponent not in shipped_trees():
-            settled["opponent"] = str(load_tree(setup.opponent).files[0])  # a saved game may be opened anywhere
+        if "opponent" not in keywords:
+            settled["opponent"] = lasting_name(setup.opponent)  # a saved game may be opened anywhere
         self.setup = setup.model_copy(update=settled)
         self.restart(setup.level)
         if self.agent and not captain:

@@ -10,10 +10,28 @@ from navalrogue_envs.rewards import PRESETS, TERMS
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
 
-__all__ = ["ACHIEVEMENTS", "FEATURE_NAMES", "PRESETS", "TERMS", "crafter_score", "decode", "make_sb3"]
+    from navalrogue_envs.parallel import NavalRogueParallelEnv
+
+__all__ = [
+    "ACHIEVEMENTS",
+    "FEATURE_NAMES",
+    "PRESETS",
+    "TERMS",
+    "crafter_score",
+    "decode",
+    "make_sb3",
+    "parallel_env",
+]
 
 
 def make_sb3(env_id: str, num_envs: int = 64, **keywords: Any) -> "VecEnv":
     """A native stable-baselines3 `VecEnv` that reports episodes. It takes the keywords of `gym.make_vec`."""
     env: VecEnv = require("navalrogue_envs.sb3", "train").NavalRogueVecEnv(env_id, num_envs, **keywords)
+    return env
+
+
+def parallel_env(env_id: str = "Duel", **keywords: Any) -> "NavalRogueParallelEnv":
+    """A PettingZoo environment in which every ship is an agent: Duel, Skirmish, BossFleet or TeamBattle."""
+    module = require("navalrogue_envs.parallel", "pettingzoo")
+    env: NavalRogueParallelEnv = module.NavalRogueParallelEnv(env_id, **keywords)
     return env

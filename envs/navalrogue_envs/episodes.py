@@ -79,6 +79,7 @@ class Task:
     weights: Terms
     player_root: int
     player_in_command: bool
+    pool_sails_player: bool  # and the enemies take their orders from outside
     restarts: bool  # a step gives an idle world a new episode in place of its action
     advises: bool  # the player's tree is ticked beside the actions, so that its memory keeps up
 

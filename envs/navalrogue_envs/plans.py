@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from navalrogue.ai import Tree, load_tree
+from navalrogue.ai import Tree
 from navalrogue.batch.arrays import Batch
+from navalrogue.batch.pilots import Pilot
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import Records
 from navalrogue_envs.episodes import MAX_OPPONENTS
+from navalrogue_envs.opponents import load_opponent
 
 
 class Pool(NamedTuple):
@@ -29,7 +31,17 @@ def load_pool(opponent: Any) -> Pool:
         or not 0 < sum(weights) < math.inf
     ):
         raise NavalRogueError(f"opponent: weights must be finite, not negative and not all zero, not {weights}")
-    return Pool(tuple(map(load_tree, listed)), tuple(map(float, weights)))
+    return Pool(tuple(map(load_opponent, listed)), tuple(map(float, weights)))
+
+
+def require_in_step(pool: Pool, frame_skip: int) -> None:
+    """An actor with a memory is called for all worlds at once, so their decisions must fall together."""
+    for tree in pool.trees:
+        if isinstance(tree, Pilot) and not tree.memoryless and frame_skip % tree.frame_skip:
+            raise NavalRogueError(
+                f"the opponent {tree.name} decides every {tree.frame_skip} ticks, so with several worlds "
+                f"frame_skip must be a multiple of that, not {frame_skip}; or give it `memoryless = True`"
+            )
 
 
 def span_of(levels: range) -> tuple[int, int, int]:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import fields_of
 from navalrogue.kernels.vectors import either_way
 from navalrogue.senses.features import Outlook
-from navalrogue.state import PLAYER, Mission, Outcome, Role, World
+from navalrogue.state import PLAYER, Mission, Outcome, Role, Ship, World
 
 
 class Terms:
@@ -80,19 +81,30 @@ def weights_of(reward: Reward) -> tuple[float, ...]:
 
 
 @kernel
-def _nearness(world: World, outlook: Outlook) -> float:
+def _nearness(world: World, ship: Ship, outlook: Outlook) -> float:
     """From 0 to 1. A potential that is never negative never pays a ship for keeping its distance."""
     goal: Any = outlook.ports[0] if world.rules.mission == Mission.NAVIGATE else outlook.boss
-    if world.fleet or world.rules.mission == Mission.NAVIGATE:
+    if ship.team == PLAYER and (world.fleet != 0 or world.rules.mission == Mission.NAVIGATE):
         return float(goal.known * _NEAR_M / (_NEAR_M + goal.distance_m))
     foe, lost = outlook.ships[0], outlook.lost_foe
     return max(foe.known, lost.known) * _NEAR_M / (_NEAR_M + foe.distance_m + lost.distance_m)
 
 
 @kernel
-def take_stock(world: World, outlook: Outlook, stock: Terms) -> None:
+def outcome_for(world: World, ship: Ship) -> Any:
+    """The `Outcome` as the ship sees it: one that has sunk has lost, whatever becomes of its side."""
+    outcome = world.outcome
+    if not has(world.afloat, ship.index):
+        return Outcome.DRAW.value if outcome == Outcome.DRAW else Outcome.SUNK.value
+    if ship.team != PLAYER and (outcome == Outcome.VICTORY or outcome == Outcome.SUNK):
+        return Outcome.SUNK.value if outcome == Outcome.VICTORY else Outcome.VICTORY.value
+    return outcome
+
+
+@kernel
+def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None:
     """The running totals and the potentials whose changes are the terms."""
-    tally, hulls = world.ships[PLAYER].tally, 1 / world.rules.classes[Role.PLAYER.value].durability
+    tally, hulls = ship.tally, 1 / world.rules.classes[Role.PLAYER.value].durability
     stock.damage_dealt, stock.damage_taken = tally.damage_dealt * hulls, tally.damage_taken * hulls
     stock.sinkings, stock.gold, stock.upgrades = (
         tally.sinkings,
@@ -100,10 +112,10 @@ def take_stock(world: World, outlook: Outlook, stock: Terms) -> None:
         tally.upgrades_bought,
     )
     stock.grounding = tally.aground_s
-    stock.exploration, stock.progress = outlook.chart.share, _nearness(world, outlook)
-    lost = world.outcome == Outcome.SUNK or world.outcome == Outcome.TIMEOUT
-    stock.victory = world.outcome == Outcome.VICTORY
-    stock.outcome = either_way(world.outcome == Outcome.VICTORY, lost)
+    stock.exploration, stock.progress = outlook.chart.share, _nearness(world, ship, outlook)
+    outcome = outcome_for(world, ship)
+    stock.victory = outcome == Outcome.VICTORY
+    stock.outcome = either_way(outcome == Outcome.VICTORY, outcome == Outcome.SUNK or outcome == Outcome.TIMEOUT)
 
 
 @kernel

@@ -71,11 +71,14 @@ SCENARIOS = {
 }
 
 
+def bare_name(name: str) -> str:
+    return str(name).lower().removeprefix("navalrogue:").removeprefix("navalrogue/").removesuffix("-v0")
+
+
 def find_scenario(name: str) -> Scenario:
     """By name, in any letter case, or by Gymnasium id."""
-    bare = str(name).lower().removeprefix("navalrogue:").removeprefix("navalrogue/").removesuffix("-v0")
     for scenario in SCENARIOS.values():
-        if scenario.name.lower() == bare:
+        if scenario.name.lower() == bare_name(name):
             return scenario
     raise NavalRogueError(unknown("environment", name, SCENARIOS))
 

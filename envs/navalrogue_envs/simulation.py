@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from navalrogue.actions import BRANCH_COUNT, BRANCHES, MASK_SIZE, Actions, check_actions
 from navalrogue.ai import load_tree
 from navalrogue.batch.arrays import Batch, Saved, copy_of, raw
-from navalrogue.batch.seats import answer_python_leaves, describe_seats, write_player_masks
+from navalrogue.batch.helms import answer_waiting_ships
+from navalrogue.batch.seats import describe_seats, write_player_masks
 from navalrogue.batch.threads import MAX_THREADS, run_shares
 from navalrogue.config import Config, load_settings, pack_rules
 from navalrogue.errors import NavalRogueError, unknown, whole_number
@@ -22,7 +23,7 @@ from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, WAITING, Episode, Phas
 from navalrogue_envs.levels import Levels, level_range, range_around
 from navalrogue_envs.observation import OBSERVATIONS
 from navalrogue_envs.options import Start, check_worlds
-from navalrogue_envs.plans import load_pool, range_of, span_of, write_pool
+from navalrogue_envs.plans import load_pool, range_of, require_in_step, span_of, write_pool
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.stepping import advance, begin
@@ -126,6 +127,8 @@ class Simulation:
         span = None if levels is None else span_of(level_range(levels))
         rules = None if config is None else pack_rules(self.scenario.mission, load_settings(config, self.settings))
         pool = None if opponent is None else load_pool(opponent)
+        if pool is not None and self.count > 1:
+            require_in_step(pool, int(self.task["frame_skip"][0]))
         if rules is not None:
             self.batch.make_room(rules[0])
             self.plans["rules"][chosen] = rules[0]
@@ -147,8 +150,8 @@ class Simulation:
     def _advance(self, observations: Observations, new_step: bool) -> int:
         flags = run_shares(advance, self._shares, observations, new_step)
         while flags & WAITING:
-            self._interrupted = True  # stays so if a Python leaf raises, which leaves steps half played
-            answer_python_leaves(self.batch)
+            self._interrupted = True  # stays so if a leaf or a pilot raises, which leaves steps half played
+            answer_waiting_ships(self.batch)
             flags = flags & ~WAITING | run_shares(advance, self._shares, observations, False)
             self._interrupted = False
         return flags

@@ -10,7 +10,7 @@ from navalrogue.kernels.random import draw_below, draw_between, draw_key
 from navalrogue.kernels.records import Array, as_doubles, assign, clear, prefetch
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
-from navalrogue.state import NOBODY, PLAYER, Outcome, Tally, World
+from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, Tally, World
 from navalrogue.upgrades import PERMANENT_WARES
 from navalrogue.world.generate import Fault, Workshop
 from navalrogue_envs.episodes import (
@@ -42,15 +42,16 @@ def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
     while plan.opponent_bounds[opponent] <= share:
         opponent += 1
     player_root = task.player_root if task.advises or task.player_in_command else NOBODY
+    drawn_root = plan.opponent_roots[opponent]
     return Launch(
         episode.first_level,
         draw_key(episode.stream),
         episode.swap,
         0,
         0,
-        player_root,
+        drawn_root if task.pool_sails_player else player_root,
         task.player_in_command,
-        plan.opponent_roots[opponent],
+        NOBODY if task.pool_sails_player else drawn_root,
     )
 
 
@@ -122,10 +123,10 @@ def _judge(episode: Episode, world: World, task: Task) -> int:
 
 
 @kernel
-def _price(episode: Episode, world: World, outlook: Outlook, task: Task, flags: int) -> float:
+def price(episode: Episode, world: World, ship: Ship, outlook: Outlook, task: Task, flags: int) -> float:
     """Potentials are zero in a terminal state. A truncated one keeps them, as learners bootstrap from it."""
     assign(episode.terms, episode.stock)
-    take_stock(world, outlook, episode.stock)
+    take_stock(world, ship, outlook, episode.stock)
     if flags & (TERMINATED | RUN_DUE):
         episode.stock.exploration = episode.stock.progress = 0.0
     measure(episode.terms, episode.stock, task.gamma, task.frame_skip / world.last_tick, episode.terms)
@@ -154,13 +155,13 @@ def _open_step(world: World, step: Step, index: int) -> int:
 
 @kernel
 def _close(world: World, outlook: Outlook, step: Step, index: int) -> int:
-    episode = step.episodes[index]
+    episode, ship = step.episodes[index], world.ships[PLAYER]
     if episode.phase == Phase.STEPPING:
         flags = _judge(episode, world, step.task[0])
-        step.rewards[index], step.flags[index] = _price(episode, world, outlook, step.task[0], flags), flags
+        step.rewards[index], step.flags[index] = price(episode, world, ship, outlook, step.task[0], flags), flags
         return flags
     if episode.phase == Phase.FRESH:
-        take_stock(world, outlook, episode.stock)
+        take_stock(world, ship, outlook, episode.stock)
         if world.run:  # as they were when the last run ended
             episode.stock.exploration = episode.stock.progress = 0.0
     episode.phase = Phase.READY

@@ -8,6 +8,7 @@ import numpy as np
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
 from navalrogue.batch.loop import Waters
+from navalrogue.batch.pilots import Pilot, are_alike
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import Records, for_kernels, zeros
 from navalrogue.state import NOBODY, Cell, Chart, World
@@ -70,6 +71,8 @@ class Batch:
         self.marks = zeros(Mark, (count, 0, 0))
         self.nodes = zeros(Node, 0)
         self.trees: dict[int, Tree] = {}
+        self.frame_skips = np.zeros(0, np.int64)  # for each node: its pilot's, or 0 in any other tree
+        self.has_pilots = False
         self.waters: list[Waters] = []
         self.workshops: list[Workshop] = []
 
@@ -82,10 +85,13 @@ class Batch:
     def plant(self, tree: Tree) -> int:
         """The root of `tree` in the node table, where it is added unless its equal is there."""
         for root, planted in self.trees.items():
-            if planted is tree or (planted.nodes == tree.nodes and planted.name == tree.name):
+            if planted is tree or are_alike(planted, tree):
                 return root
         root = len(self.nodes)
         self.trees[root] = tree
+        frame_skip = tree.frame_skip if isinstance(tree, Pilot) else 0
+        self.frame_skips = np.append(self.frame_skips, [frame_skip] * len(tree.table))
+        self.has_pilots |= frame_skip > 0
         self.nodes = for_kernels(np.concatenate([raw(self.nodes), raw(tree.table)]).view(self.nodes.dtype))
         self._grow(Capacity(nodes=len(tree.table)))
         return root

@@ -77,7 +77,8 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
     brief(world, world.ships[PLAYER])
     for seat in range(rules.ship_count):
         mind, marks = world.ships[seat].mind, waters.marks[index][seat]
-        mind.root = launch.player_root if seat == PLAYER else launch.enemy_root
+        captained = seat == PLAYER or (launch.player_in_command and world.ships[seat].team == PLAYER)
+        mind.root = launch.player_root if captained else launch.enemy_root
         mind.in_command = launch.player_in_command or seat != PLAYER
         mind.target = mind.waiting_at = NOBODY
         for node in range(len(marks)):
@@ -119,3 +120,4 @@ def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
         ended = world.outcome != Outcome.NONE
         world.ticks_due = 0 if ended else world.ticks_due - 1
         world.must_look = ended or world.tick % DECISION_TICKS == 0
+        world.undecided = world.restless & world.awake

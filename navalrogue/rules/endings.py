@@ -1,6 +1,6 @@
 """How a run ends, and the upgrades offered for a victory."""
 
-from navalrogue.kernels.bits import bit, has
+from navalrogue.kernels.bits import bit
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_member
 from navalrogue.rules.trade import in_port
@@ -27,7 +27,7 @@ def _draw_offers(world: World) -> None:
 def judge(world: World) -> None:
     """A victory on the last tick is a victory."""
     won = _has_won(world)
-    if not has(world.afloat, PLAYER):
+    if not world.afloat & world.teams[PLAYER]:
         world.outcome = Outcome.DRAW if won else Outcome.SUNK
     elif won:
         world.outcome = Outcome.VICTORY

@@ -12,9 +12,14 @@ LONG_AGO = -(1 << 20)
 
 
 @kernel
+def _is_friendly(world: World, index: int) -> bool:
+    return index == PLAYER or index >= world.rules.ship_count - world.rules.ally_count
+
+
+@kernel
 def _role(world: World, index: int) -> Role:
     flagship = 1 + world.rules.enemy_count
-    if index == PLAYER or world.rules.mission == Mission.DUEL:
+    if _is_friendly(world, index) or world.rules.mission == Mission.DUEL:
         return Role.PLAYER
     return Role.ENEMY if index < flagship else Role.FLAGSHIP if index == flagship else Role.ESCORT
 
@@ -22,7 +27,7 @@ def _role(world: World, index: int) -> Role:
 @kernel
 def _commission(world: World, ship: Ship, index: int, wares: int) -> None:
     role = _role(world, index)
-    ship.index, ship.team, ship.role = index, PLAYER if index == PLAYER else ENEMY_TEAM, role.value
+    ship.index, ship.team, ship.role = index, PLAYER if _is_friendly(world, index) else ENEMY_TEAM, role.value
     ship.hit_by, ship.hit_tick, ship.shot_tick = NOBODY, LONG_AGO, LONG_AGO
     if role == Role.PLAYER:
         ship.wares, ship.gold, ship.way = wares, world.rules.run.start_gold, 1.0
@@ -32,7 +37,7 @@ def _commission(world: World, ship: Ship, index: int, wares: int) -> None:
     ship.speed_mps = ship.way * ship.base_speed_mps
     world.teams[ship.team] |= bit(index)
     world.afloat |= bit(index)
-    if index > world.rules.enemy_count:
+    if role == Role.FLAGSHIP or role == Role.ESCORT:
         world.fleet |= bit(index)
 
 

@@ -23,6 +23,7 @@ from navalrogue.world.lanes import OPEN, lane_at
 
 _DRAWS = 2000
 _ESCORT_RADII = 6  # an escort lies this many hull radii from the flagship
+_ABREAST_RADII = 6  # between the ships of one side of a duel
 
 
 @kernel
@@ -187,13 +188,17 @@ def place_fleet(world: World, chart: Chart) -> bool:
 
 @kernel
 def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
-    """Mirror images on a line across the wind, with open water between them."""
-    across = direction(world.wind_mps) * TO_PORT
+    """Mirror images on a line across the wind, with open water between them. Further pairs lie downwind."""
+    across, pairs = direction(world.wind_mps) * TO_PORT, world.rules.enemy_count
+    abreast_m = scaled(direction(world.wind_mps), _ABREAST_RADII * world.hull_radius_m)
     half_m = scaled(across, world.rules.enemies.duel_distance_m / 2)
     for _ in range(_DRAWS):
         middle_m = draw_spawn_m(world)
         first_m, second_m = middle_m - half_m, middle_m + half_m
-        fits = _has_room(world, chart, first_m) and _has_room(world, chart, second_m)
+        fits = True
+        for pair in range(pairs):
+            offset_m = scaled(abreast_m, pair)
+            fits &= _has_room(world, chart, first_m + offset_m) and _has_room(world, chart, second_m + offset_m)
         if (
             fits
             and can_sail_between(world, chart, first_m, second_m)
@@ -201,7 +206,9 @@ def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
         ):
             veer = from_angle(draw_between(world.layout, -0.6, 0.6))
             first = int(swap) ^ draw_below(world.layout, 2)
-            _put(world.ships[first], first_m, across * veer)
-            _put(world.ships[1 - first], second_m, -across * veer.conjugate())
+            for pair in range(pairs):
+                seats, offset_m = (pairs + pair if pair else PLAYER, 1 + pair), scaled(abreast_m, pair)
+                _put(world.ships[seats[first]], first_m + offset_m, across * veer)
+                _put(world.ships[seats[1 - first]], second_m + offset_m, -across * veer.conjugate())
             return True
     return False

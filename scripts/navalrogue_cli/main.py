@@ -15,6 +15,7 @@ from navalrogue_cli.balance import balance
 from navalrogue_cli.bench import bench
 from navalrogue_cli.evaluate import evaluate
 from navalrogue_cli.map import map_level
+from navalrogue_cli.options import AllowPickle
 from navalrogue_cli.play import play
 from navalrogue_cli.replay import replay
 from navalrogue_cli.train import train
@@ -24,9 +25,13 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 
 
 @app.callback()
-def navalrogue(plugin: tree.Plugins = None) -> None:
+def navalrogue(plugin: tree.Plugins = None, allow_pickle: AllowPickle = False) -> None:
     """A naval roguelite to play, and to train agents on."""
     tree.load_plugins(plugin)
+    if allow_pickle:
+        from navalrogue_envs.policies.sb3_models import command_line
+
+        command_line.allow_pickle = True
 
 
 # Sub-commands, in the order that `--help` lists them.

@@ -7,14 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 _ENVIRONMENTS = "Navigate, Duel, Skirmish, BossFleet, Voyage or Campaign."
-AGENT_HELP = "random, a tree's name or XML file, a run folder or policy file, or module:callable."
+AGENT_HELP = "random, a tree's or policy's name or file, a run folder, an SB3 zip, or module:callable."
 
 Env = Annotated[str, Option("--env", metavar="NAME", help=_ENVIRONMENTS)]
 EnvArgument = Annotated[str | None, Argument(metavar="ENV", help=_ENVIRONMENTS)]
 TrainedEnv = Annotated[
     str | None, Option("--env", metavar="NAME", help=f"{_ENVIRONMENTS}  [default: a policy's own, or Duel]")
 ]
-OPPONENT = Option("--opponent", metavar="TREE", help="The enemies' tree: a name, an XML file, or a pool: a=3,b=1.")
+OPPONENT = Option("--opponent", metavar="NAME", help="A tree or policy by name or path, or a pool: a=3,b=1.")
 Opponent = Annotated[str, OPPONENT]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
 Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]
@@ -23,6 +23,9 @@ Levels = Annotated[str, LEVELS]
 SEED = Option("--seed", metavar="N", help="Fixes everything that is drawn at random.")
 Seed = Annotated[int, SEED]
 Threads = Annotated[int, Option("--threads", metavar="N", help="Threads to work on.")]
+AllowPickle = Annotated[
+    bool, Option("--allow-pickle", help="Load SB3 zips that need unpickling. Such a file can run any code.")
+]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 
 

@@ -73,10 +73,10 @@ def play(
     record: windowed.Record = None,
 ) -> None:
     """Play the game."""
-    from navalrogue.ai import load_tree
     from navalrogue.config import load_settings
     from navalrogue.errors import whole_number
     from navalrogue.play.match import LAST_LEVEL
+    from navalrogue_envs.opponents import load_opponent
 
     windowed.require_window()
     if level is not None:
@@ -86,6 +86,6 @@ def play(
     else:
         load_settings(config)
         if opponent:
-            load_tree(opponent)
+            load_opponent(opponent)
         open_game(new, level=level, opponent=opponent, config=config, record_to=record).run()
     windowed.finish()

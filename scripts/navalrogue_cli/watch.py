@@ -22,7 +22,7 @@ def open_watch(
     speed: float = 1.0,
     record: Path | None = None,
 ) -> "App":
-    from navalrogue.ai import Tree, load_tree
+    from navalrogue.ai import Tree
     from navalrogue.config import load_settings
     from navalrogue.errors import whole_number
     from navalrogue.play.match import LAST_LEVEL, Setup
@@ -30,10 +30,11 @@ def open_watch(
     from navalrogue.play.screens.watching import Watching
     from navalrogue_agents.matches import AgentMatch
     from navalrogue_cli.agents import load_agents, trained_env
+    from navalrogue_envs.opponents import load_opponent
     from navalrogue_envs.scenarios import default_settings, find_scenario
 
     windowed.check_speed(speed)
-    load_tree(opponent)
+    load_opponent(opponent)
     (player,) = load_agents([agent], seed)
     is_tree = isinstance(player, Tree)
     scenario = find_scenario(env or ("Voyage" if is_tree else trained_env([player])))

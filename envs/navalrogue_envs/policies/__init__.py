@@ -1,5 +1,5 @@
 """Trained policies, which run on numpy alone."""
 
-from navalrogue_envs.policies.policy import POLICY_FILE, Description, Policy, load_policy
+from navalrogue_envs.policies.policy import POLICY_FILE, Description, Policy, load_policy, pretrained_policies
 
-__all__ = ["POLICY_FILE", "Description", "Policy", "load_policy"]
+__all__ = ["POLICY_FILE", "Description", "Policy", "load_policy", "pretrained_policies"]

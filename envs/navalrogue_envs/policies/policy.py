@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from navalrogue_envs.policies.chance import draw_shares, pick
 from navalrogue_envs.policies.storage import Arrays, read_arrays, write_arrays
 
 POLICY_FILE = "policy.safetensors"  # its name in a run folder
+PRETRAINED = Path(__file__).parent / "pretrained"
 
 _MASKED_LOGIT = -1e30
 
@@ -29,7 +30,11 @@ class Description(BaseModel):
     branches: dict[str, Annotated[list[str], Field(min_length=1)]]  # outputs in order; other branches get 0
     frame_skip: int = Field(4, ge=1, le=1200)
     greedy: bool = True  # takes the likeliest choice, rather than drawing one
+    masked: bool = True  # keeps to the choices that the mask allows
+    activation: Literal["relu", "tanh"] = "relu"  # between the layers
     env: str = ""
+    seat: Literal["player", "enemy"] = "player"  # that it trained in; it can sail in either
+    imitated: str = ""  # the tree that it learned from first, if any
     steps: int = 0
     commands: list[str] = []  # that trained it, in order
 
@@ -77,7 +82,7 @@ def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[tuple[NDArr
 
 
 class Policy:
-    """`arrays` holds `0.weight` (outputs by inputs), `0.bias`, `1.weight` and so on. ReLU joins the layers."""
+    """`arrays` holds `0.weight` (outputs by inputs), `0.bias`, `1.weight` and so on."""
 
     memoryless = True
 
@@ -92,11 +97,24 @@ class Policy:
         scales = np.array([FEATURES[column].figure.scale for column in self._columns])
         self._layers[0][0][:] *= scales / list(description.features.values())
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Policy) or self.description != other.description:
+            return False
+        ours, theirs = self.arrays, other.arrays
+        return ours.keys() == theirs.keys() and all(np.array_equal(ours[name], theirs[name]) for name in ours)
+
+    def __hash__(self) -> int:
+        return hash(self.arrays["0.bias"].shape)
+
     def _logits(self, inputs: NDArray[np.float32]) -> NDArray[np.float64]:
         """A row for each output, so that the work on a branch runs along whole rows."""
         values = inputs.astype(np.float64).T
         for depth, (weight, bias) in enumerate(self._layers):
-            values = weight @ (np.maximum(values, 0, out=values) if depth else values)
+            if depth and self.description.activation == "tanh":
+                np.tanh(values, out=values)
+            elif depth:
+                np.maximum(values, 0, out=values)
+            values = weight @ values
             values += bias
         return values
 
@@ -115,7 +133,7 @@ class Policy:
         shares = None if self.description.greedy else draw_shares(rows, 0, BRANCH_COUNT)
         for head in self._heads:
             scores = logits[head.outputs]
-            if mask is not None:
+            if mask is not None and self.description.masked:
                 scores = np.where(np.reshape(mask, (-1, MASK_SIZE)).T[head.mask_columns], scores, _MASKED_LOGIT)
             if shares is None:
                 chosen = scores.argmax(axis=0)
@@ -128,8 +146,13 @@ class Policy:
         write_arrays(Path(path), "policy", self.description, self.arrays)
 
 
+def pretrained_policies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PRETRAINED.glob("*.safetensors"))}
+
+
 def load_policy(path: str | os.PathLike[str]) -> Policy:
-    """From a policy file, or from the folder of a training run."""
+    """From a pretrained policy's name, a policy file, or the folder of a training run."""
+    path = pretrained_policies().get(path, path) if isinstance(path, str) else path
     file = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
     description, arrays = read_arrays(file, "policy", Description)
     try:

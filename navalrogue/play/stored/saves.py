@@ -26,7 +26,7 @@ MAX_LISTED = 12
 _ROUTES = [name for name, field in (dtype_of(Lookout).fields or {}).items() if field[0].base == dtype_of(Route)]
 # These come from the settings, or are worked out again as play goes on. Every tree starts from its root.
 _REBUILT = (
-    *("rules", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "must_look"),
+    *("rules", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "restless", "must_look"),
     *("ships.index", "ships.mind", "ships.sea_room_m", *(f"ships.lookout.{name}" for name in _ROUTES)),
 )
 
