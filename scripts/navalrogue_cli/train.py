@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _INTERRUPTED = 130
 _REWARD_HELP = "shaped, sparse, aggressive or cautious; weights such as outcome=1,time=-0.5; or shaped,gold=0."
+_IMITATE_HELP = "A tree to learn from before PPO, and outside fights after it; or none.  [default: set by ENV]"
+_CURRICULUM_HELP = "Shares of the worlds that practise other environments; or none.  [default: set by ENV]"
 
 
 def _pairs(option: str, items: Iterable[str]) -> dict[str, str]:
@@ -51,6 +53,10 @@ def _parse_reward(text: str) -> dict[str, float]:
     return weights
 
 
+def _parse_curriculum(text: str) -> dict[str, str]:
+    return {} if text == "none" else _pairs("--curriculum", text.split(","))
+
+
 def _note(progress: "Progress") -> str:
     wins = "" if progress.win_rate is None else f", winning {progress.win_rate:.0%}"
     return f"{progress.steps / 1e6:.2f} M steps, {progress.steps_per_s / 1e3:.0f} k/s{wins}"
@@ -66,6 +72,11 @@ def train(
     resume: Annotated[Path | None, Option(metavar="FOLDER", help="Go on with this run, and its options.")] = None,
     reward: Annotated[str | None, Option(metavar="PRESET", help=_REWARD_HELP)] = None,
     opponent: Annotated[str | None, OPPONENT] = None,
+    imitate: Annotated[str | None, Option(metavar="TREE", help=_IMITATE_HELP)] = None,
+    start_from: Annotated[
+        str | None, Option(metavar="POLICY", help="A run or policy to take weights from.")
+    ] = None,
+    curriculum: Annotated[str | None, Option(metavar="ENV=SHARE,...", help=_CURRICULUM_HELP)] = None,
     config: Config = None,
     levels: Annotated[str | None, LEVELS] = None,
     changes: Annotated[
@@ -76,7 +87,7 @@ def train(
 ) -> None:
     """Train a policy with PPO. Ctrl-C saves and stops.
 
-    By default it plays corsair on training levels, with the shaped reward and seed 0.
+    By default it plays corsair on training levels, with seed 0 and the recipe for ENV.
     """
     from navalrogue.errors import require
     from navalrogue_cli import terminal
@@ -91,6 +102,9 @@ def train(
             resume=resume,
             reward=None if reward is None else _parse_reward(reward),
             opponent=None if opponent is None else parse_opponent(opponent),
+            imitate=imitate,
+            start_from=start_from,
+            curriculum=None if curriculum is None else _parse_curriculum(curriculum),
             config=config,
             levels=None if levels is None else parse_levels(levels),
             recipe=_pairs("--set", changes or ()),

@@ -15,9 +15,9 @@ from torch import Tensor, nn
 _MASK_PENALTY = 1e4
 
 
-class _WithoutMask(BaseFeaturesExtractor):
-    def __init__(self, observation_space: spaces.Box, masked: int) -> None:
-        super().__init__(observation_space, observation_space.shape[0] - masked)
+class _WithoutTail(BaseFeaturesExtractor):
+    def __init__(self, observation_space: spaces.Box, hidden: int) -> None:
+        super().__init__(observation_space, observation_space.shape[0] - hidden)
 
     def forward(self, observations: Tensor) -> Tensor:
         return observations[:, : self.features_dim]
@@ -27,12 +27,13 @@ class FastPolicy(ActorCriticPolicy):
     """`MlpPolicy` with ReLU and fused Adam, and with its heads computed without `torch.distributions`.
 
     With `masked=n`, an observation's last n values are 1 or 0, and allow or forbid the last n choices.
+    The networks see neither those nor the `hidden` values before them.
     """
 
-    def __init__(self, *arguments: Any, masked: int = 0, **keywords: Any) -> None:
+    def __init__(self, *arguments: Any, masked: int = 0, hidden: int = 0, **keywords: Any) -> None:
         defaults: dict[str, Any] = {"activation_fn": nn.ReLU, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
-        if masked:
-            defaults |= {"features_extractor_class": _WithoutMask, "features_extractor_kwargs": {"masked": masked}}
+        if tail := masked + hidden:
+            defaults |= {"features_extractor_class": _WithoutTail, "features_extractor_kwargs": {"hidden": tail}}
         super().__init__(*arguments, **defaults | keywords)
         if not isinstance(self.action_space, spaces.MultiDiscrete) or not self.share_features_extractor:
             raise ValueError("FastPolicy needs a MultiDiscrete action space and a shared features extractor")
@@ -43,6 +44,9 @@ class FastPolicy(ActorCriticPolicy):
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         return super()._get_constructor_parameters() | {"masked": self.masked}
+
+    def actor_layers(self) -> list[nn.Linear]:
+        return [part for part in (*self.mlp_extractor.policy_net, self.action_net) if type(part) is nn.Linear]
 
     def _heads(self, obs: Any) -> tuple[Tensor, Tensor]:
         """Values, and log probabilities with a row for each choice: torch is slow along a short last axis."""

@@ -11,12 +11,16 @@ from navalrogue.ai import shipped_trees
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue_agents.evaluation import MAX_SEED
-from navalrogue_agents.training.recipes import amend, default_recipe
+from navalrogue_agents.training.recipes import Recipe, amend, default_recipe, default_schooling
 from navalrogue_agents.training.runs import Budget, Run
+from navalrogue_agents.training.seeding import shape_of
 from navalrogue_envs.levels import Levels, level_range
+from navalrogue_envs.policies import Policy
 from navalrogue_envs.policies.storage import complaints
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
+
+NO_TREE = "none"
 
 
 class Choices(NamedTuple):
@@ -30,12 +34,15 @@ class Choices(NamedTuple):
     config: Config = None
     levels: Levels | None = None
     recipe: Mapping[str, Any] | None = None
+    imitate: Any = None
+    curriculum: Mapping[str, Any] | None = None
+    start_from: str | os.PathLike[str] | None = None
 
 
 def _lasting(tree: Any) -> str:
     """A name that finds the same tree from any working directory."""
     if not isinstance(tree, str | os.PathLike):
-        raise NavalRogueError(f"a run's opponent is a tree's name or XML path, not {tree!r:.80}")
+        raise NavalRogueError(f"a run takes a tree by its name or XML path, not {tree!r:.80}")
     return str(tree) if tree in shipped_trees() or not Path(tree).is_file() else str(Path(tree).resolve())
 
 
@@ -51,6 +58,17 @@ def _weights(reward: Reward) -> dict[str, float] | None:
     return None if callable(reward) else dict(zip(TERMS, weights_of(reward), strict=True))
 
 
+def _curriculum(given: Any) -> dict[str, float]:
+    """Shares may be text, as a command line gives them."""
+    try:
+        shares = {name: float(share) for name, share in given.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise NavalRogueError(f"a curriculum maps environments to numbers, not {given!r:.80}") from None
+    if not all(share >= 0 for share in shares.values()) or sum(shares.values()) > 1 + 1e-9:
+        raise NavalRogueError(f"a curriculum's shares must not be negative or add up to more than 1: {shares}")
+    return {find_scenario(name).name: share for name, share in shares.items()}
+
+
 def _chosen(run: Run, choices: Choices) -> Run:
     values: dict[str, Any] = {"recipe": amend(run.recipe, choices.recipe or {})}
     if choices.steps is not None or choices.seconds is not None:
@@ -61,6 +79,12 @@ def _chosen(run: Run, choices: Choices) -> Run:
         values["opponent"] = _opponent(choices.opponent)
     if choices.reward is not None:
         values["reward"] = _weights(choices.reward)
+    if choices.imitate == NO_TREE:
+        values["imitate"] = None
+    elif choices.imitate is not None:
+        values["imitate"] = _lasting(choices.imitate)
+    if choices.curriculum is not None:
+        values["curriculum"] = _curriculum(choices.curriculum)
     if choices.levels is not None:
         span = level_range(choices.levels)
         values["levels"] = choices.levels if isinstance(choices.levels, str) else (span.start, span.stop, span.step)
@@ -70,29 +94,48 @@ def _chosen(run: Run, choices: Choices) -> Run:
         raise NavalRogueError(complaints(error).replace("budget.", "")) from None
 
 
-def new_run(env: str | None, choices: Choices) -> Run:
+def _fitted(recipe: Recipe, changes: Mapping[str, Any], start: Policy) -> Recipe:
+    """With the policy's shape and step, and with its features and branches beside the recipe's own."""
+    shape, description = shape_of(start), start.description
+    recipe = amend(recipe, shape | {"frame_skip": description.frame_skip} | dict(changes))
+    for name, size in shape.items():
+        if getattr(recipe, name) != size:
+            raise NavalRogueError(f"cannot start from a policy of {name} {size} with another {name}")
+    features, branches = [*recipe.features, *description.features], [*recipe.branches, *description.branches]
+    return amend(recipe, {"features": list(dict.fromkeys(features)), "branches": list(dict.fromkeys(branches))})
+
+
+def new_run(env: str | None, choices: Choices, start: Policy | None) -> Run:
     if env is None:
         raise NavalRogueError("name an environment to train on, or a run to resume")
     name = find_scenario(env).name
     settings = load_settings(choices.config, default_settings(name))
-    recipe = amend(default_recipe(name, settings), choices.recipe or {})
+    recipe, schooling, changes = default_recipe(name, settings), default_schooling(name), choices.recipe or {}
+    recipe = amend(recipe, changes) if start is None else _fitted(recipe, changes, start)
     defaults = Run(
         env=name,
         opponent="corsair",
-        reward=_weights("shaped"),
+        reward=_weights(schooling.reward),
         config=settings.model_dump(),
         levels="train",
         seed=0,
         recipe=recipe,
         features=recipe.feature_names(),
         budget=Budget(steps=recipe.steps),
+        imitate=schooling.imitate,
+        curriculum=dict(schooling.curriculum),
     )
-    return _chosen(defaults, choices)
+    if start is not None:
+        defaults.seeded, defaults.commands = True, list(start.description.commands)
+        defaults.imitated = start.description.imitated
+    return _chosen(defaults, choices._replace(recipe=None))
 
 
 def resumed_run(earlier: Run, env: str | None, choices: Choices) -> Run:
     if env is not None and find_scenario(env).name != earlier.env:
         raise NavalRogueError(f"cannot resume on {env}: the run trained on {earlier.env}")
+    if choices.start_from is not None:
+        raise NavalRogueError("give --resume or --start-from, not both: a resumed run has its weights")
     if earlier.reward is None and choices.reward is None:
         raise NavalRogueError("the run trained on a reward function: give the reward again to resume it")
     run = _chosen(earlier, choices)

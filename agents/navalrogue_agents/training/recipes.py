@@ -2,7 +2,7 @@
 
 import fnmatch
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -11,6 +11,7 @@ from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.settings import Settings
 from navalrogue_envs.observation import FEATURE_NAMES
 from navalrogue_envs.policies.storage import complaints
+from navalrogue_envs.rewards import PRESETS
 from navalrogue_envs.scenarios import default_settings
 
 MAX_ROLLOUT_STEPS = 1 << 22
@@ -41,6 +42,18 @@ class Recipe(BaseModel):
     greedy: bool = Field(
         default=True, description="Whether the saved policy takes its likeliest choice or draws one"
     )
+    warm_up: float = Field(
+        default=0.04, ge=0, le=1, description="Share of the budget before PPO starts, when imitating or seeded"
+    )
+    imitation: float = Field(
+        default=0.2, ge=0, le=100, description="Weight of the imitation loss after the warm-up"
+    )
+    fade: float = Field(
+        default=0.05, gt=0, le=100, description="Share of the budget over which imitation then fades from fights"
+    )
+    practice: float = Field(
+        default=0.85, ge=0, le=1, description="Share of the budget for which a curriculum lasts"
+    )
     features: Annotated[list[str], Field(min_length=1, description="Patterns of the features to read")] = ["*"]
     branches: Annotated[list[str], Field(min_length=1, description="Action branches to use")] = list(BRANCHES)
 
@@ -54,7 +67,21 @@ _GUNNERY = ["own.hull", "own.reload_s", "own.*_arc", "own.time_left", "shot.*", 
 _FLEET = [*_SAILING, *_GUNNERY, "ships.[012].*"]
 _FIGHT: dict[str, Any] = {"branches": ["rudder", "sails", "guns"]}
 _SHORT: dict[str, Any] = {"n_steps": 16, "gamma": 0.98}
-_VOYAGE = {"steps": 50_000_000, "frame_skip": 8, "gamma": 0.995, "width": 128, "learning_rate": 2e-3}
+_CRUISE = [
+    *("own.durability", "own.anchor*", "purse.gold", "purse.in_port", "purse.can_*", "purse.owned.*"),
+    *("crates.0.*", "ports.0.*", "boss.*", "frontier.*", "chart.share", "chart.roused"),
+]
+_VOYAGE = {
+    "features": [*_FLEET, *_CRUISE],
+    "steps": 30_000_000,
+    "num_envs": 512,
+    "minibatches": 16,
+    "n_epochs": 1,
+    "frame_skip": 8,
+    "width": 128,
+    "learning_rate": 2e-3,
+    "greedy": False,
+}
 
 # Longer steps make random play travel, so that it finds the port or the foe at all.
 _CHANGES: dict[str, dict[str, Any]] = {
@@ -76,6 +103,27 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "Voyage": _VOYAGE,
     "Campaign": _VOYAGE,
 }
+
+
+class Schooling(NamedTuple):
+    """The defaults of `--reward`, `--imitate` and `--curriculum`."""
+
+    reward: Mapping[str, float] = PRESETS["shaped"]
+    imitate: str | None = None
+    curriculum: Mapping[str, float] = {}
+
+
+# One ship must outlast several, so damage and sinking cost more than in a duel.
+_WARY = PRESETS["shaped"] | {"damage_taken": -2.0, "outcome": 1.0}
+_SCHOOLING = {
+    "BossFleet": Schooling(_WARY, "admiral"),
+    "Voyage": Schooling(_WARY, "admiral", {"BossFleet": 0.5}),
+    "Campaign": Schooling(_WARY, "admiral", {"BossFleet": 0.5}),
+}
+
+
+def default_schooling(env: str) -> Schooling:
+    return _SCHOOLING.get(env, Schooling())
 
 
 def _cast(settings: Settings) -> tuple[int, ...]:

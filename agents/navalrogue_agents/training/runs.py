@@ -45,6 +45,11 @@ class Run(BaseModel):
     budget: Budget
     steps: int = Field(default=0, ge=0)
     commands: list[str] = []
+    imitate: str | None = None  # the tree that advises it
+    imitated: str = ""  # the name of the last tree that advised it, or advised the policy that it started from
+    seeded: bool = False  # it started from a policy's weights
+    curriculum: dict[str, float] = {}
+    stage: float = Field(default=0.0, ge=0, le=1)  # the most of a budget ever spent, so a warm-up is not repeated
 
 
 def _claim(folder: Path) -> bool:

@@ -12,14 +12,17 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
+from navalrogue.ai import load_tree
 from navalrogue.errors import NavalRogueError, require, unknown
 from navalrogue.senses.features import FEATURE_INDEX, FEATURES
 from navalrogue_agents.training.fast import FastBuffer, FastPolicy
+from navalrogue_agents.training.imitation import GuidedPolicy
 from navalrogue_agents.training.planning import Choices, new_run, resumed_run
 from navalrogue_agents.training.runs import CHECKPOINTS, LEARNER_FILE, Run, claim_folder
+from navalrogue_agents.training.seeding import copy_actor
 from navalrogue_agents.training.state import learner_arrays, restore_learner
 from navalrogue_agents.training.view import LearnerView
-from navalrogue_envs.policies import POLICY_FILE, Description, Policy
+from navalrogue_envs.policies import POLICY_FILE, Description, Policy, load_policy
 from navalrogue_envs.policies.storage import read_arrays, write_arrays
 from navalrogue_envs.sb3 import NavalRogueVecEnv
 
@@ -62,8 +65,9 @@ class Trainer:
             )
         require("tensorboard", "train")
         choices = Choices(**keywords)
+        start = None if choices.start_from is None else load_policy(choices.start_from)
         if resume is None:
-            self.run = new_run(env, choices)
+            self.run = new_run(env, choices, start)
         else:
             earlier, arrays = read_arrays(Path(resume) / LEARNER_FILE, "learner", Run)
             self.run = resumed_run(earlier, env, choices)
@@ -75,8 +79,18 @@ class Trainer:
             self.view.survey(self.run.seed)
         else:
             restore_learner(self.model.policy, self.view, arrays)
+        if start is not None:
+            copy_actor(start, self.network, self.view)
+        if self.run.imitate is not None:
+            self.run.imitated = load_tree(self.run.imitate).name
+        self._follow_schedule()
         in_place = resume is not None and (out is None or Path(out).resolve() == Path(resume).resolve())
         self.folder = Path(resume or "") if in_place else claim_folder(out, self.run.env)
+
+    @property
+    def network(self) -> FastPolicy:
+        assert isinstance(self.model.policy, FastPolicy)
+        return self.model.policy
 
     def _make_view(self, reward: Any) -> LearnerView:
         run, recipe = self.run, self.run.recipe
@@ -93,23 +107,30 @@ class Trainer:
             levels=run.levels if isinstance(run.levels, str) else range(*run.levels),
             frame_skip=recipe.frame_skip,
             threads=self.threads,
+            expert=run.imitate,
         )
-        return LearnerView(env, run.features, recipe.branches)
+        return LearnerView(env, run.features, recipe.branches, run.curriculum, run.imitate is not None)
 
     def _make_model(self, device: torch.device) -> PPO:
         run, recipe = self.run, self.run.recipe
+        guided = run.imitate is not None or run.seeded
         model = PPO(
-            FastPolicy,
+            GuidedPolicy if guided else FastPolicy,
             self.view,
             learning_rate=lambda _: recipe.learning_rate * (1 - run.budget.share_spent),
             batch_size=recipe.num_envs * recipe.n_steps // recipe.minibatches,
-            policy_kwargs={"net_arch": [recipe.width] * recipe.depth, "masked": self.view.masked},
+            policy_kwargs={
+                "net_arch": [recipe.width] * recipe.depth,
+                "masked": self.view.masked,
+                "hidden": self.view.hidden,
+            },
+            ent_coef=1.0 if guided else recipe.ent_coef,
             rollout_buffer_class=FastBuffer,
             stats_window_size=RECENT_EPISODES,
             # World i is seeded with seed + i, so neighbouring seeds would share nearly all their levels.
             seed=int(np.random.SeedSequence([run.seed, run.steps]).generate_state(1)[0]),
             device=device,
-            **recipe.model_dump(include={"n_steps", "n_epochs", "gamma", "gae_lambda", "clip_range", "ent_coef"}),
+            **recipe.model_dump(include={"n_steps", "n_epochs", "gamma", "gae_lambda", "clip_range"}),
         )
         model.num_timesteps = run.steps
         return model
@@ -125,9 +146,9 @@ class Trainer:
             env=run.env,
             steps=run.steps,
             commands=run.commands,
+            imitated=run.imitated,
         )
-        assert isinstance(self.model.policy, FastPolicy)
-        return Policy(description, self.view.actor_arrays(self.model.policy))
+        return Policy(description, self.view.actor_arrays(self.network))
 
     def save(self) -> None:
         arrays = learner_arrays(self.model.policy, self.view)
@@ -141,6 +162,14 @@ class Trainer:
         policy.save(self.folder / POLICY_FILE)
         self._saved_at = self.run.budget.model_copy()
 
+    def _follow_schedule(self) -> None:
+        run = self.run
+        run.stage = max(run.stage, run.budget.share_spent)
+        if isinstance(self.network, GuidedPolicy):
+            self.network.follow_schedule(run.recipe, run.stage)
+        if run.stage > run.recipe.practice:
+            self.view.curriculum.finish()
+
     def _after_step(self, *_: Any) -> bool:
         """Whether to go on. It stops only as a rollout begins, so that every whole rollout is learned from."""
         run, budget, model = self.run, self.run.budget, self.model
@@ -150,6 +179,7 @@ class Trainer:
         budget.steps_spent += learned - run.steps
         budget.seconds_spent += now_s - self._counted_s
         run.steps, self._counted_s = learned, now_s
+        self._follow_schedule()
         if self._on_progress:
             wins = model.ep_success_buffer
             speed = budget.steps_spent / (budget.seconds_spent or 1)
@@ -177,9 +207,11 @@ class Trainer:
         )
         try:
             torch.set_num_threads(self.threads)
+            torch.set_flush_denormal(True)  # masked choices and idle units make them, and they are slow
             self.model.learn(1 << 62, ConvertCallback(self._after_step), reset_num_timesteps=False)
         finally:
             torch.set_num_threads(torch_threads)
+            torch.set_flush_denormal(False)
             logger.close()
             self.save()
         return self.folder

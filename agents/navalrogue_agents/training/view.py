@@ -1,17 +1,18 @@
 """The environment as the learner sees it, and the way back from the learner to a policy file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn, VecEnvWrapper
-from torch import nn
 
 from navalrogue.actions import BRANCH_COUNT, BRANCHES, CHOICES
 from navalrogue.senses.features import FEATURE_INDEX
+from navalrogue_agents.training.curriculum import Curriculum
 from navalrogue_agents.training.fast import FastPolicy
+from navalrogue_agents.training.imitation import in_fight
 from navalrogue_envs.sb3 import NavalRogueVecEnv
 
 _SURVEY_STEPS = 64
@@ -19,17 +20,26 @@ _LEAST_SPREAD = 0.2  # so that a feature that the survey hardly saw change is no
 
 
 class LearnerView(VecEnvWrapper):
-    """Chosen features, centred and scaled, followed by the mask of trades if trading is a chosen branch."""
+    """Chosen features, centred and scaled; then a tree's advice if `advised`; then the mask of any trades."""
 
-    def __init__(self, env: NavalRogueVecEnv, features: Sequence[str], branches: Sequence[str]) -> None:
+    def __init__(
+        self,
+        env: NavalRogueVecEnv,
+        features: Sequence[str],
+        branches: Sequence[str],
+        curriculum: Mapping[str, float],
+        advised: bool,
+    ) -> None:
         self.simulation, self.features = env.simulation, list(features)
         self.branches = {name: list(choices) for name, choices in BRANCHES.items() if name in branches}
         self.masked = len(self.branches.get("trade", ()))
+        self.hidden = len(self.branches) + 1 if advised else 0
+        self.curriculum = Curriculum(self.simulation, curriculum)
         self.centre, self.gain = np.zeros(len(features), np.float32), np.ones(len(features), np.float32)
         self._columns = np.array([FEATURE_INDEX[name] for name in features])
         self._places = [list(BRANCHES).index(name) for name in self.branches]
         self._actions = np.zeros((env.num_envs, BRANCH_COUNT), np.int64)
-        limit, width = 2 / _LEAST_SPREAD, len(features) + self.masked
+        limit, width = 2 / _LEAST_SPREAD, len(features) + self.hidden + self.masked
         choices = spaces.MultiDiscrete([CHOICES[place] for place in self._places])
         super().__init__(env, spaces.Box(-limit, limit, (width,)), choices)
 
@@ -53,9 +63,12 @@ class LearnerView(VecEnvWrapper):
         return chosen
 
     def _shown(self, observations: Any) -> NDArray[np.float32]:
-        if not self.masked:
-            return self._scaled(observations)
-        return np.hstack([self._scaled(observations), self.simulation.action_masks()[:, -self.masked :]])
+        parts: list[NDArray[Any]] = [self._scaled(observations)]
+        if self.hidden:
+            parts += [self.simulation.expert_actions()[:, self._places], in_fight(observations)[:, None]]
+        if self.masked:
+            parts.append(self.simulation.action_masks()[:, -self.masked :])
+        return np.hstack(parts, dtype=np.float32) if len(parts) > 1 else parts[0]
 
     def reset(self) -> NDArray[np.float32]:
         return self._shown(self.venv.reset())
@@ -68,17 +81,15 @@ class LearnerView(VecEnvWrapper):
         observations, rewards, dones, infos = self.venv.step_wait()
         for index in np.flatnonzero(dones).tolist():
             last = self._scaled(infos[index]["terminal_observation"])
-            infos[index]["terminal_observation"] = np.append(last, np.zeros(self.masked, np.float32))
+            infos[index]["terminal_observation"] = np.append(last, np.zeros(self.hidden + self.masked, np.float32))
+            self.curriculum.close_episode(index, infos[index])
         return self._shown(observations), rewards, dones, infos
 
     def actor_arrays(self, network: FastPolicy) -> dict[str, NDArray[Any]]:
         """The arrays of a policy file, with the centres and gains folded into the first layer."""
-        layers = [
-            part for part in (*network.mlp_extractor.policy_net, network.action_net) if type(part) is nn.Linear
-        ]
         arrays = {
             f"{depth}.{name}": parameter.numpy(force=True)
-            for depth, layer in enumerate(layers)
+            for depth, layer in enumerate(network.actor_layers())
             for name, parameter in layer.named_parameters()
         }
         arrays["0.weight"] = arrays["0.weight"] * self.gain
