@@ -33,7 +33,7 @@ class Pixels:
         count, threads = len(worlds), len(self._easels)
         images = np.empty((count, *IMAGE_SHAPE), np.uint8)
         cells = batch.cells.view(np.uint16, np.ndarray)
-        sitting = Sitting(worlds, batch.worlds, cells, features, images.reshape(count, -1))  # type: ignore[arg-type]
+        sitting = Sitting(worlds, batch.worlds, cells, features, images.reshape(count, -1))
         shares = [
             (count * n // threads, count * (n + 1) // threads, *easel) for n, easel in enumerate(self._easels)
         ]

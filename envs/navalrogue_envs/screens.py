@@ -26,7 +26,7 @@ class Screen:
             raise NavalRogueError(unknown("render_mode", mode, modes))
         if not isinstance(size, tuple | list) or len(size) != 2:
             raise NavalRogueError(f"render_size must be a width and a height, not {size!r:.80}")
-        self.size = [whole_number("each side of render_size", side, *_SIDES) for side in size]
+        self.width, self.height = [whole_number("each side of render_size", side, *_SIDES) for side in size]
         self.simulation = simulation
         self.viewer: Any = None
         self._renderer: Any = None
@@ -50,7 +50,7 @@ class Screen:
 
         self.simulation.require_whole()
         batch = self.simulation.batch
-        self._renderer = self._renderer or Renderer(*self.size, threads=batch.threads)
+        self._renderer = self._renderer or Renderer(self.width, self.height, batch.threads)
         world = batch.worlds[index : index + 1]
         pixels = self._renderer.draw(world, batch.cells[index], chase(world, swing=self._swing(index)))
         draw_gauges(pixels, world)

@@ -78,7 +78,7 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
         info["level"], info["_level"] = simulation.levels.copy(), self._everyone.copy()
         return simulation.present(observations), simulation.rewards.copy(), terminated, truncated, info
 
-    def render(self) -> tuple[Frame, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[Frame, ...] | None:
         return None if self.render_mode is None else tuple(self._screen.frames())
 
     def _final_info(self, report: Info, observations: Observations, ended: Flags) -> Info:

@@ -7,10 +7,10 @@ from navalrogue.kernels.records import clear
 from navalrogue.kernels.vectors import clamp, relative, scaled
 from navalrogue.render.canvas import NEAR_M, Canvas, Lens, Strip, seen_from
 from navalrogue.render.colour import OPAQUE, SHADOW_LENGTH, SUN, faded, lerp, lit, mixed
-from navalrogue.render.mesh import Face, Finish, Models, Rig, Vertex
+from navalrogue.render.mesh import Face, Finish, Models, Rig, Span, Vertex
 from navalrogue.render.raster import Point, draw_quad, mirror_layer, solid_layer
 
-_SMALLEST_PIXELS = 0.6
+_SMALLEST_PIXELS, _SMALLEST_MIRRORED_PIXELS = 0.8, 3.0
 _CHARRED, _FLASH, _SHADOW = 0x241A18, 0xFFFFE6C0, 0x90021430
 _SHADOW_PRIORITY = 0.01  # behind every reflection
 
@@ -111,9 +111,9 @@ def _paint(actor: Actor, face: Face, normal: Point, outwards: float, sun: comple
     if face.finish == Finish.LAMP:
         colour |= OPAQUE
     elif face.finish == Finish.CLOTH:
-        colour = lit(colour, 0.58 + 0.3 * abs(sunward) + 0.06 * sunward, 1.02 + 0.08 * normal[2] * scale)
+        colour = lit(colour, 0.58 + 0.3 * abs(sunward) + 0.06 * sunward, 0.99 + 0.1 * normal[2] * scale)
     else:
-        colour = lit(colour, clamp(0.25 + 0.75 * sunward, 0.0, 1.0), 1 - 0.1 * normal[0] * scale)
+        colour = lit(colour, clamp(0.25 + 0.7 * sunward, 0.12, 1.0), 1 - 0.16 * normal[0] * scale)
     return int(faded(mixed(colour, _FLASH, actor.flash), int(256 * actor.opacity)))
 
 
@@ -140,6 +140,8 @@ def _draw_face(canvas: Canvas, lens: Lens, strip: Strip, actor: Actor, face: Fac
         return
     colour = _paint(actor, face, normal, 1.0 if faces_us else -1.0, sun)
     draw_quad(solid_layer(canvas, lens, strip), a, b, c, d, colour)
+    if face.size_m * lens.focal < _SMALLEST_MIRRORED_PIXELS * a[0]:
+        return
     if actor.reflects:
         mirror = mirror_layer(canvas, lens, strip, 1.0)
         draw_quad(mirror, _reflected(a), _reflected(b), _reflected(c), _reflected(d), colour)
@@ -149,11 +151,19 @@ def _draw_face(canvas: Canvas, lens: Lens, strip: Strip, actor: Actor, face: Fac
 
 
 @fast_kernel
+def _reaches(lens: Lens, strip: Strip, actor: Actor, span: Span, sun: complex) -> bool:
+    leaning = abs(actor.heel.imag) + abs(actor.pitch.imag)
+    radius_m = (span.radius_m * max(actor.breadth, 1.0) + span.height_m * leaning) * actor.size
+    shadow_m = scaled(sun, 0.8 * SHADOW_LENGTH * span.height_m * actor.size)
+    return shows_in(lens, strip, actor.seen_m, radius_m) or (
+        actor.casts_shadow and shows_in(lens, strip, actor.seen_m - shadow_m, radius_m)
+    )
+
+
+@fast_kernel
 def draw_actor(canvas: Canvas, lens: Lens, strip: Strip, models: Models, actor: Actor) -> None:
     span, sun = models.spans[actor.kind], relative(SUN, lens.facing)
-    if not shows_in(
-        lens, strip, actor.seen_m, span.radius_m * actor.size * (SHADOW_LENGTH if actor.casts_shadow else 1.0)
-    ):
+    if not _reaches(lens, strip, actor, span, sun):
         return
     smallest_m = _SMALLEST_PIXELS * actor.seen_m.real / (lens.focal * actor.size)
     for index in range(span.first_face, span.end_face):

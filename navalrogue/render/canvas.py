@@ -98,7 +98,8 @@ def wipe(canvas: Canvas, lens: Lens, strip: Strip) -> None:
         for index in range(start + strip.left, start + strip.right, LANES):
             store(canvas.solids, index, 0)
             store(canvas.nearness, index, nearness)
-            store(canvas.foam, index, 0.0)
+            if nearness:
+                store(canvas.foam, index, 0.0)
     for row in range((lens.height + 1) // 2):
         start = row_start(lens.stride // 2, row)
         for index in range(start + strip.left // 2, start + strip.right // 2, LANES):

@@ -36,37 +36,34 @@ def _add_flash(stage: Stage, position_m: complex, up_m: float, radius_m: float, 
 
 
 @fast_kernel
-def _add_volley(stage: Stage, world: World, event: Event, age_s: float) -> None:
-    fix, sailing = stage.tracks[event.ship].fixes[fix_number(event.tick * TICK_S) % FIXES], world.rules.sailing
-    abeam, age, guns = (
-        fix.heading * complex(0.0, port_sign(int(event.amount))),
-        age_s / _SMOKE_S,
-        world.rules.guns.balls,
+def _add_gunsmoke(stage: Stage, muzzle_m: complex, up_m: float, abeam: complex, seed: int, age_s: float) -> None:
+    """It is blown out, then rises, swells and thins."""
+    age, blown = age_s / _SMOKE_S, 1 - math.exp(-5 * age_s)
+    opacity, hardness = 1.6 * (1 - age) * (1 - age), 0.6 * (1 - age) * (1 - age)
+    for puff in range(3):
+        luck = chance(seed, puff, 0)
+        place_m = muzzle_m + scaled(abeam, (1.5 + 4.2 * puff + 3 * luck) * blown)
+        radius_m = (0.9 + 0.35 * puff + 0.7 * luck) * (0.3 + 0.8 * blown + 1.2 * age)
+        add_puff(
+            stage, place_m, up_m + (0.5 + 2.2 * chance(seed, puff, 1)) * age_s, radius_m, _SMOKE, opacity, hardness
+        )
+
+
+@fast_kernel
+def _add_volley(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
+    fix, sailing = (
+        stage.tracks[event.ship % len(stage.tracks)].fixes[fix_number(event.tick * TICK_S) % FIXES],
+        world.rules.sailing,
     )
-    blown = 1 - math.exp(-4 * age_s)
-    drift_m = scaled(world.wind_mps, 0.45 * age_s) + scaled(fix.heading, fix.speed_mps * 0.3 * blown)
+    abeam, guns = fix.heading * complex(0.0, port_sign(int(event.amount))), world.rules.guns.balls
+    drift_m = scaled(world.wind_mps, 0.45 * age_s) + scaled(fix.heading, fix.speed_mps * age_s / (1 + 3 * age_s))
     for gun in range(guns):
         along_m = ((gun + 0.5) / guns - 0.5) * GUN_DECK * sailing.hull_length_m
         muzzle_m = (
             event.position_m + scaled(fix.heading, along_m) + scaled(abeam, sailing.hull_beam_m / 2 + 1) + drift_m
         )
-        for puff in range(3):
-            luck = chance(event.tick, gun, puff)
-            out_m, up_m = (
-                (1 + 3.4 * puff + 2.5 * luck) * blown,
-                event.height_m + 0.8 + (0.5 + 1.6 * chance(gun, puff, event.tick)) * age_s,
-            )
-            radius_m = (0.9 + 0.4 * puff + 0.6 * luck) * (0.3 + 0.8 * blown + 0.7 * age)
-            add_puff(
-                stage,
-                muzzle_m + scaled(abeam, out_m),
-                up_m,
-                radius_m,
-                _SMOKE,
-                1.5 * (1 - age) * (1 - age),
-                0.55 - 0.3 * age,
-            )
-        _add_flash(stage, muzzle_m + scaled(abeam, 1.2), event.height_m + 0.8, 2.4, age_s / (0.16 + 0.02 * gun))
+        _add_gunsmoke(stage, muzzle_m, event.height_m + 1.2, abeam, seed * guns + gun, age_s)
+        _add_flash(stage, muzzle_m + scaled(abeam, 2.2), event.height_m + 1.6, 3.2, age_s / (0.2 + 0.02 * gun))
 
 
 @fast_kernel
@@ -83,8 +80,25 @@ def _add_burst(
             event.height_m + (speed_mps.imag * (0.2 + 0.8 * piece / _PIECES) - 0.5 * _GRAVITY_MPS2 * age_s) * age_s
         )
         if up_m > -radius_m:
-            size_m = radius_m * (0.5 + 0.9 * chance(seed, piece, 1)) * (0.7 + 0.5 * age_s)
-            add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / _SPLASH_S), 0.45)
+            size_m = radius_m * (0.5 + 0.9 * chance(seed, piece, 1)) * (1.1 - 0.35 * age_s)
+            add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / _SPLASH_S), 0.3)
+
+
+@fast_kernel
+def _add_spout(stage: Stage, event: Event, seed: int, age: float) -> None:
+    """A column of water that leaps up and sinks back."""
+    top_m = (22 + 10 * chance(seed, 0, 2)) * math.sqrt(age) * (1 - math.sqrt(age)) * (1 + age)
+    for step in range(9):
+        place_m = event.position_m + scaled(from_angle(2.4 * step + seed), 0.2 + 0.7 * age)
+        add_puff(
+            stage,
+            place_m,
+            top_m * step / 8,
+            (1.25 - 0.08 * step) * (0.8 + age),
+            _SPRAY,
+            1.6 * (1 - age),
+            0.3 - 0.2 * age,
+        )
 
 
 @fast_kernel
@@ -98,14 +112,19 @@ def _add_foam(stage: Stage, event: Event, radius_m: float, age: float) -> None:
 def _add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
     kind, age = event.kind, age_s / _BURST_S
     if kind == EventKind.VOLLEY and age_s < _SMOKE_S:
-        _add_volley(stage, world, event, age_s)
+        _add_volley(stage, world, event, seed, age_s)
     elif kind == EventKind.SPLASH:
         _add_foam(stage, event, 4.2, age_s / 3)
         if age_s < _SPLASH_S:
-            _add_burst(stage, event, seed, age_s, _SPRAY, 0.62, 3.2 + 19j)
+            _add_spout(stage, event, seed, age_s / _SPLASH_S)
+            _add_burst(stage, event, seed, age_s, _SPRAY, 0.42, 4 + 17j)
     elif kind == EventKind.SINKING:
         _add_foam(stage, event, 0.7 * world.rules.sailing.hull_length_m, age_s / (SINKING_S + 3))
-        _add_flash(stage, event.position_m, 6.0, 11.0, age_s / 0.6)
+        for blast in range(7):
+            place_m = event.position_m + scaled(from_angle(2.4 * blast), 1.2 * blast)
+            _add_flash(
+                stage, place_m, 5 + 7 * chance(seed, blast, 2) + 4 * age_s, 6.5, (age_s - 0.07 * blast) / 0.5
+            )
         if age_s < _SPLASH_S:
             _add_burst(stage, event, seed, age_s, _SPLINTER, 0.6, 18 + 24j)
     elif (kind == EventKind.HIT or kind == EventKind.LAND_HIT) and age < 1:

@@ -1,13 +1,27 @@
-"""The last pass, strip by strip: smooths the solids, lays them over the sea and the sky, and adds soft marks."""
+"""The last pass, a strip to each thread: lays smoothed solids over the sea and the sky, and adds soft marks."""
 
 from navalrogue.kernels.jit import entry, fast_kernel
 from navalrogue.kernels.records import Array
 from navalrogue.render.canvas import Canvas, Colours, Lens, row_start, strip_of
-from navalrogue.render.colour import added, average, blend, dimmed, opacity, pack, unpack
-from navalrogue.render.lanes import LANES, Floats, Ints, anywhere, load, most, store, to_floats, unit, where
+from navalrogue.render.colour import OPAQUE, added, average, blend, dimmed, opacity, pack, unpack
+from navalrogue.render.lanes import (
+    LANES,
+    Floats,
+    Ints,
+    anywhere,
+    load,
+    local,
+    most,
+    store,
+    stretch,
+    to_floats,
+    to_ints,
+    unit,
+    where,
+)
 from navalrogue.render.marks import draw_puff, draw_stroke
 from navalrogue.render.scenery import REACH, Scenery
-from navalrogue.render.sea import sea_colour
+from navalrogue.render.sea import Waves, sea_colour, with_foam
 from navalrogue.render.sky import haze_colour, haze_share, sky_colour
 from navalrogue.render.stage import Stage
 
@@ -44,46 +58,56 @@ def _nearest_around(canvas: Canvas, lens: Lens, index: int) -> Floats:
 
 
 @fast_kernel
-def _compose(stage: Stage, scenery: Scenery, canvas: Canvas, clouds: Colours, row: int, column: int) -> Ints:
-    lens, index = stage.lens, row_start(stage.lens.stride, row) + column
-    solids = _smoothed(canvas, lens, index)
-    colour, cover = unpack(solids), opacity(solids)
-    if anywhere(solids != 0):
-        distance_m = load(stage.bearings.slant, column) / _nearest_around(canvas, lens, index)
-        in_reach = unit((REACH * scenery.cube_m - distance_m) * 0.004)
-        colour = blend(colour, dimmed(haze_colour(stage.bearings, column), cover), haze_share(distance_m))
-        colour, cover = dimmed(colour, in_reach), cover * in_reach
-    if not anywhere(cover < 0.97):
-        return pack(colour)
+def _backdrop(
+    stage: Stage, lens: Lens, waves: Waves, scenery: Scenery, canvas: Canvas, clouds: Colours, row: int, column: int
+) -> Ints:
+    """The sky or the sea at every second pixel, with foam in place of alpha. Both are smooth along a row."""
     if row + 0.5 < lens.horizon:
-        behind = sky_colour(lens, stage.bearings, clouds, row, column)
-    else:
-        behind = sea_colour(canvas, lens, stage.bearings, stage.waves, scenery, row, column)
-    return pack(added(colour, dimmed(behind, 1.0 - cover)))
+        return pack(sky_colour(lens, stage.backdrop_bearings, clouds, row, column)) ^ OPAQUE
+    colour, foam = sea_colour(canvas, lens, stage.backdrop_bearings, waves, scenery, row, column)
+    return pack(colour) ^ OPAQUE | to_ints(255.0 * unit(foam)) << 24
+
+
+@fast_kernel
+def _compose(
+    stage: Stage, lens: Lens, reach_m: float, canvas: Canvas, backdrop: Ints, row: int, column: int
+) -> Ints:
+    index = row_start(lens.stride, row) + column
+    if row + 0.5 > lens.horizon:
+        foam = most(opacity(backdrop), load(canvas.foam, index))
+        if anywhere(foam > 0.01):
+            backdrop = pack(with_foam(unpack(backdrop), foam, lens, row, column))
+    solids = _smoothed(canvas, lens, index)
+    if not anywhere(solids != 0):
+        return backdrop | OPAQUE
+    distance_m = load(stage.bearings.slant, column) / _nearest_around(canvas, lens, index)
+    cover, in_reach = opacity(solids), unit((reach_m - distance_m) * 0.004)
+    hazy = blend(unpack(solids), dimmed(haze_colour(stage.bearings, column), cover), haze_share(distance_m))
+    return pack(added(dimmed(hazy, in_reach), dimmed(unpack(backdrop), 1.0 - cover * in_reach)))
 
 
 @entry
 def finish(
-    first: int,
-    step: int,
+    number: int,
     strips: int,
+    line: Colours,
     stages: Array[Stage],
     sceneries: Array[Scenery],
     canvas: Canvas,
     clouds: Colours,
 ) -> int:
-    stage, lens = stages[0], stages[0].lens
-    for number in range(first, strips, step):
-        strip = strip_of(lens, number, strips)
-        for row in range(lens.height):
-            for column in range(strip.left, strip.right, LANES):
-                store(
-                    canvas.pixels,
-                    row * lens.width + column,
-                    _compose(stage, sceneries[0], canvas, clouds, row, column),
-                )
-        for index in range(stage.stroke_count):
-            draw_stroke(canvas, lens, strip, stage.strokes[index])
-        for index in range(stage.puff_count):
-            draw_puff(canvas, lens, strip, stage.puffs[index])
+    """`line` is working space for one row of the backdrop."""
+    stage, scenery, lens, waves = stages[0], sceneries[0], local(stages[0].lens), local(stages[0].waves)
+    strip = strip_of(lens, number, strips)
+    for row in range(lens.height):
+        for column in range(strip.left // 2, strip.right // 2 + 1, LANES):
+            store(line, column, _backdrop(stage, lens, waves, scenery, canvas, clouds, row, column))
+        for column in range(strip.left, strip.right, LANES):
+            left, right = stretch(load(line, column // 2))
+            pixels = _compose(stage, lens, REACH * scenery.cube_m, canvas, average(left, right), row, column)
+            store(canvas.pixels, row * lens.width + column, pixels)
+    for index in range(stage.stroke_count):
+        draw_stroke(canvas, lens, strip, stage.strokes[index])
+    for index in range(stage.puff_count):
+        draw_puff(canvas, lens, strip, stage.puffs[index])
     return 0

@@ -18,20 +18,16 @@ SINKING_S = 7.0
 
 _WAKE_S = (FIXES - 2) * FIX_S
 _SMOKING, _BURNING = 0.45, 0.7  # shares of damage
-_PLUME_PUFFS, _PLUME_S = 14, 3.2
+_PLUME_PUFFS, _PLUME_S = 20, 3.2
 
 
 @fast_kernel
 def livery_of(ship: Ship) -> int:
     if ship.team == PLAYER:
         return Kind.PLAYER.value
-    return (
-        Kind.FLAGSHIP.value
-        if ship.role == Role.FLAGSHIP
-        else Kind.ESCORT.value
-        if ship.role == Role.ESCORT
-        else Kind.ENEMY.value
-    )
+    if ship.role == Role.FLAGSHIP:
+        return Kind.FLAGSHIP.value
+    return Kind.ESCORT.value if ship.role == Role.ESCORT else Kind.ENEMY.value
 
 
 @fast_kernel
@@ -121,7 +117,7 @@ def _add_plume(stage: Stage, world: World, track: Track, actor: Actor, seed: int
             (7 * (puff % 2) - 3) * actor.size, 3 * luck - 1.5
         )
         place_m, up_m = source_m + scaled(drift_mps, age * age * _PLUME_S), (4 + 19 * age) * actor.size
-        opacity = strength * min(8 * age, 1.0) * (1 - age) * (actor.damage - 0.25)
+        opacity = strength * min(8 * age, 1.0) * (1 - age) * (1.8 * actor.damage - 0.55)
         add_puff(
             stage,
             place_m,

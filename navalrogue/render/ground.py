@@ -33,8 +33,8 @@ class Biome:
 
 
 _PRESETS = [
-    (0.38, 0.50, 0x96C456, 0x5C9C4C, Kind.OAK, Kind.PINE, 2),  # forest
-    (0.72, 0.72, 0x74BE58, 0x388E50, Kind.JUNGLE_TREE, Kind.OAK, 2),  # rainforest
+    (0.38, 0.50, 0xA2CA5A, 0x66A44E, Kind.OAK, Kind.PINE, 2),  # forest
+    (0.72, 0.72, 0x86C85C, 0x449A52, Kind.JUNGLE_TREE, Kind.OAK, 2),  # rainforest
     (0.97, 0.08, 0xE0CB88, 0xC9AE74, Kind.CACTUS, Kind.PALM, 4),  # desert
     (0.02, 0.12, 0x87807E, 0x67636C, Kind.DEAD_TREE, Kind.MAPLE, 3),  # ashland
 ]

@@ -14,6 +14,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 
 from navalrogue.kernels.jit import F, fast_kernel
+from navalrogue.kernels.records import T
 
 LANES = 16
 
@@ -215,6 +216,18 @@ def store_rgb(octets: Any, index: int, colours: Ints) -> None:
     octets[index + np.arange(3 * LANES)] = colours.astype(np.uint32).view(np.uint8)[_RGB_BYTES]
 
 
+def _stretch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    halves = ([(lane + late) // 2 for lane in range(LANES)] for late in (0, 1))
+    pair = [builder.shuffle_vector(args[0], args[0], _VECTORS[_INTS](order)) for order in halves]
+    return context.make_tuple(builder, signature.return_type, pair)
+
+
+@_compiled_as(lambda _: types.UniTuple(_INTS, 2), _stretch)
+def stretch(value: Ints) -> tuple[Ints, Ints]:
+    """The first half of the lanes at twice the width: for each new lane, the old ones on either side of it."""
+    return value[np.arange(LANES) // 2], value[(np.arange(LANES) + 1) // 2]
+
+
 def _gather(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     vector = _VECTORS[signature.return_type](ir.Undefined)
     for lane in map(_INT, range(LANES)):
@@ -230,6 +243,19 @@ def _gather(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def gather(array: Any, indices: Ints) -> Any:
     """Items of a contiguous array, by their places in memory."""
     return array.reshape(-1)[indices].astype(np.float64 if array.dtype.kind == "f" else np.int64)
+
+
+def _local(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    copy = cgutils.alloca_once(builder, args[0].type.pointee)
+    copy.align = 16
+    cgutils.raw_memcpy(builder, copy, args[0], context.get_constant(types.intp, signature.args[0].size), 1)
+    return copy
+
+
+@_compiled_as(lambda record: record, _local)
+def local(record: T) -> T:
+    """A copy for the caller alone to read. No pixel can overwrite it, so sums on its fields move out of loops."""
+    return record
 
 
 @fast_kernel

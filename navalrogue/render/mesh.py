@@ -83,7 +83,8 @@ class Span:
     end_face: int
     first_rope: int
     end_rope: int
-    radius_m: float
+    radius_m: float  # of its plan
+    height_m: float
 
 
 class Models(NamedTuple):
@@ -169,12 +170,12 @@ def gather_models(meshes: Sequence[Mesh]) -> Models:
         own = np.array(mesh.faces, dtype_of(Face))
         faces.append(own[np.argsort(-own["size_m"], kind="stable")])
         ropes += mesh.ropes
-        radius_m = np.hypot(abs(own["corners"]["place_m"]), own["corners"]["up_m"]).max()
-        spans.append((first_face, first_face + len(own), first_rope, len(ropes), radius_m))
+        radius_m, height_m = abs(own["corners"]["place_m"]).max(), own["corners"]["up_m"].max()
+        spans.append((first_face, first_face + len(own), first_rope, len(ropes), radius_m, height_m))
         first_face, first_rope = first_face + len(own), len(ropes)
     tables = (
         np.array(spans, dtype_of(Span)),
         np.concatenate(faces, dtype=dtype_of(Face)),
         np.array(ropes, dtype_of(Rope)),
     )
-    return Models(*map(for_kernels, tables))  # type: ignore[arg-type]
+    return Models(*map(for_kernels, tables))

@@ -11,7 +11,7 @@ from navalrogue.render.mesh import Kind
 from navalrogue.render.models import LANTERN_M
 from navalrogue.render.scenery import REACH, TILES_AROUND, Scenery, tile_around, tile_in_view
 from navalrogue.render.stage import Stage, add_actor, add_puff, add_streak, add_stroke, in_view, point_at
-from navalrogue.state import Port, World
+from navalrogue.state import TICK_S, Port, World
 
 _TREES_M = 950.0  # trees have dwindled to nothing by this distance
 _BUOYS_M, _BUOY_SPACING_M = 750.0, 40.0
@@ -89,7 +89,8 @@ def _add_floating(stage: Stage, kind: int, position_m: complex, opacity: float) 
 def add_crates(stage: Stage, world: World) -> None:
     for index in members(world.floating):
         position_m = world.crates[index].position_m
-        opacity = visibility(world, stage, position_m)
+        sunk_s = stage.lens.time_s - world.ships[index].hit_tick * TICK_S
+        opacity = visibility(world, stage, position_m) * clamp(sunk_s - 1, 0.0, 1.0)
         if opacity > 0:
             _add_floating(stage, Kind.CRATE.value, position_m, opacity)
             add_puff(

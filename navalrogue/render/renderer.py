@@ -1,6 +1,8 @@
 """Owns the buffers of a picture, and runs the passes that draw it."""
 
 import cmath
+import functools
+import operator
 from typing import Any
 
 import numpy as np
@@ -20,10 +22,17 @@ from navalrogue.render.sky import MAX_WIDTH
 from navalrogue.render.solids import paint_solids
 from navalrogue.render.stage import Stage
 from navalrogue.render.staging import bake, set_stage
-from navalrogue.settings import MAX_SHIPS
-from navalrogue.state import NOBODY, PLAYER, Cell, World
+from navalrogue.settings import MAX_PORTS, MAX_SHIPS
+from navalrogue.state import MAX_BALLS, NOBODY, PLAYER, Cell, World
 
-_STRIPS_PER_THREAD = 4  # dealt in turn, so that threads share the busy parts of the picture
+_LIMITS = {
+    "ball_count": (0, MAX_BALLS),
+    "floating": (0, 2**MAX_SHIPS - 1),
+    "rules.ship_count": (0, MAX_SHIPS),
+    "rules.ports.count": (0, MAX_PORTS),
+    "rules.guns.balls": (0, MAX_BALLS),
+    "rules.terrain.cell_m": (2, 1000),
+}
 
 
 def to_rgb(pixels: Colours) -> NDArray[np.uint8]:
@@ -35,9 +44,12 @@ def to_rgb(pixels: Colours) -> NDArray[np.uint8]:
 
 
 def _size_cells(world: Records, cells: Records) -> int:
-    """Kernels do not check bounds, so this checks that they can read the chart."""
+    """Kernels do not check bounds, so this checks whatever they index by: a replay's record may hold anything."""
     if world.shape != (1,) or world.dtype != dtype_of(World):
         raise NavalRogueError("world must be an array of one World record")
+    for path, (low, high) in _LIMITS.items():
+        if not low <= (value := functools.reduce(operator.getitem, path.split("."), world)[0]) <= high:
+            raise NavalRogueError(f"a world whose {path} is {value} cannot be drawn")
     size = int(world["rules"]["terrain"]["size_cells"][0])
     if cells.ndim != 2 or cells.dtype != dtype_of(Cell) or not 0 < size <= min(cells.shape):
         raise NavalRogueError(f"a world of {size} cells cannot be drawn from cells of shape {cells.shape}")
@@ -68,6 +80,7 @@ class Renderer:
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._stage, self._scenery = zeros(Stage, 1), zeros(Scenery, 1)
         self._lens = named(self._stage)[0].lens
+        self._lines = np.zeros((self.threads, MAX_WIDTH), np.uint32)
         self._level: tuple[Any, ...] = ()
         self.resize(width, height)
 
@@ -102,8 +115,9 @@ class Renderer:
         scene, models = (self._stage, self._scenery), all_models()
         bake(*scene, world, cells, _checked(camera))
         set_stage(*scene, world, models, float(offset_s), followed)
-        shares = [(thread, self.threads, _STRIPS_PER_THREAD * self.threads) for thread in range(self.threads)]
-        run_shares(paint_solids, shares, *scene, self._canvas, models)
+        strips = [(number, self.threads) for number in range(self.threads)]
+        run_shares(paint_solids, strips, *scene, self._canvas, models)
+        shares = [(*strip, line) for strip, line in zip(strips, self._lines, strict=True)]
         run_shares(finish, shares, *scene, self._canvas, cloud_panorama())
         return np.ascontiguousarray(self._canvas.pixels.reshape(self.height, -1)[:, : self.width])
 

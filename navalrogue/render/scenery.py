@@ -127,7 +127,7 @@ def _what_stands(world: World, x: int, y: int, layers: int, biome: int, port_m: 
         return -1
     if layers == 1:
         return Kind.PALM.value if luck < 0.4 and _is_local_maximum(world.level, x, y, 2) else -1
-    if luck > 0.8 or not _is_local_maximum(world.level, x, y, BIOMES[biome].spacing):
+    if luck > 0.62 or not _is_local_maximum(world.level, x, y, BIOMES[biome].spacing):
         return -1
     return (
         Kind.MAPLE.value if luck < 0.025 else int(BIOMES[biome].rarer_tree if luck < 0.22 else BIOMES[biome].tree)

@@ -15,13 +15,14 @@ from navalrogue.render.lanes import Floats, Ints, anywhere, centres, gather, lea
 from navalrogue.render.scenery import REACH, WINDOW, Scenery
 from navalrogue.render.sky import SUN_SLOPE, Bearings, haze_colour, haze_share
 
-# Each wave's length in metres, its angle to the wind and its steepness.
+# Each wave's length in metres, its angle to the wind, its steepness, and how far the swell bends it.
 _WAVES = (
-    *((71.0, 0.3, 0.020), (41.0, -0.8, 0.022), (23.0, 1.1, 0.026), (13.7, -0.25, 0.030)),
-    *((8.3, 1.9, 0.030), (5.3, -1.3, 0.032), (3.3, 0.55, 0.034), (2.1, -2.2, 0.030)),
+    *((71.0, 0.3, 0.020, 0), (41.0, -0.8, 0.022, 0), (23.0, 1.1, 0.026, 0.6), (13.7, -0.25, 0.030, -0.7)),
+    *((8.9, 1.9, 0.030, 0.6), (6.3, -1.3, 0.030, -0.7), (4.3, 0.55, 0.030, 0.9), (2.9, -2.3, 0.024, -0.9)),
+    (1.7, 1.2, 0.018, 1.3),
 )
-_CYCLES_PER_M = np.array([cmath.rect(1 / length_m, angle_rad) for length_m, angle_rad, _ in _WAVES])
-_LENGTHS_M, _, _STEEPNESS = np.array(_WAVES).T.copy()
+_CYCLES_PER_M = np.array([cmath.rect(1 / length_m, angle_rad) for length_m, angle_rad, *_ in _WAVES])
+_LENGTHS_M, _, _STEEPNESS, _BENDING = np.array(_WAVES).T.copy()
 _BLUR_PER_M = 4.5 / _LENGTHS_M  # the share of a wave that is lost for each metre that a pixel spans
 _COUNT = len(_WAVES)
 _SWELLS = 3  # the longest waves, which bend the others
@@ -80,22 +81,34 @@ def _surface(waves: Waves, ahead_m: float, left_m: Floats, pixel_m: float) -> tu
         one, strength = waves.each[index], min(1.6 - pixel_m * _BLUR_PER_M[index], 1.0)
         if strength <= 0:
             break
-        slope = strength * wave(left_m * one.left_per_m + (ahead_m * one.ahead_per_m + one.phase) + bend)
+        slope = strength * wave(
+            left_m * one.left_per_m + (ahead_m * one.ahead_per_m + one.phase) + bend * _BENDING[index]
+        )
         tilt, lean = tilt + slope * one.tilt, lean + slope * one.lean
         if index < _SWELLS:
             swell = swell + slope * (1 / _SWELLS)
-        if index == 1 or index == 4:
-            bend = (0.3 + 0.4 * index) * swell + 0.08 * (index + 1) * slope
+        if index == 1 or index == 3:
+            bend = swell + 0.12 * (index - 1) * slope
     return tilt, lean, swell
 
 
 @fast_kernel
-def _with_foam(colour: Rgb, amount: Floats, spot: Spot, time_s: float) -> Rgb:
+def _on_chart(lens: Lens, row: int, columns: Floats) -> tuple[float, float, Floats, Floats, Floats]:
+    """Metres ahead, the most that a pixel spans, and metres to the left, east and north."""
+    pixel_across_m = lens.height_m / max(row + 0.5 - lens.horizon, 0.1)
+    ahead_m, left_m = pixel_across_m * lens.focal, (lens.centre - columns) * pixel_across_m
+    east_m = lens.position_m.real + ahead_m * lens.facing.real - left_m * lens.facing.imag
+    north_m = lens.position_m.imag + ahead_m * lens.facing.imag + left_m * lens.facing.real
+    return ahead_m, pixel_across_m * max(ahead_m / lens.height_m, 1.0), left_m, east_m, north_m
+
+
+@fast_kernel
+def with_foam(colour: Rgb, amount: Floats, lens: Lens, row: int, column: int) -> Rgb:
     """Thin foam is a net, whose holes close as it thickens."""
-    east_m, north_m, pixel_m = spot.east_m, spot.north_m, spot.pixel_m
-    bend = wave(0.083 * east_m - 0.117 * north_m + 0.11 * time_s)
+    _, pixel_m, _, east_m, north_m = _on_chart(lens, row, centres() + column)
+    bend = wave(0.083 * east_m - 0.117 * north_m + 0.11 * lens.time_s)
     first = wave(0.19 * east_m + 0.13 * north_m + 0.22 * bend)
-    second = wave(0.29 * north_m - 0.15 * east_m + 0.13 * first - 0.09 * time_s)
+    second = wave(0.29 * north_m - 0.15 * east_m + 0.13 * first - 0.09 * lens.time_s)
     third = wave(0.41 * east_m - 0.07 * north_m + 0.12 * second + 0.2 * bend)
     detail = clamp(1.25 - 0.8 * pixel_m, 0.0, 1.0)
     holes = 0.3 + detail * (0.36 * abs(first + second + 0.45 * third) - 0.12)
@@ -117,11 +130,14 @@ def _with_reflection(colour: Rgb, canvas: Canvas, lens: Lens, spot: Spot) -> Rgb
     if strength == 0:
         return colour
     wobble = lens.focal * 0.1 * min(1.0, 90 / spot.ahead_m)
-    column, row = centres() + spot.column + wobble * (spot.lean + spot.tilt), spot.row + wobble * 1.4 * spot.tilt
+    column, row = (
+        2.0 * (centres() + spot.column) + wobble * (spot.lean + spot.tilt),
+        spot.row + wobble * 1.4 * spot.tilt,
+    )
     mirrored = _mirrored(canvas, lens, column, row)
-    mirrored = average(mirrored, _mirrored(canvas, lens, column + 1.0, row + 1.0))
     if not anywhere(mirrored != 0):
         return colour
+    mirrored = average(mirrored, _mirrored(canvas, lens, column + 1.0, row + 1.0))
     red, green, blue = unpack(mirrored)
     tinted = 0.62 * red, 0.76 * green, 0.8 * blue
     return added(dimmed(colour, 1.0 - strength * opacity(mirrored)), dimmed(tinted, strength))
@@ -161,26 +177,15 @@ def _with_sky(colour: Rgb, lens: Lens, bearings: Bearings, spot: Spot, sunlit: F
 
 
 @fast_kernel
-def _spot(lens: Lens, bearings: Bearings, waves: Waves, row: int, column: int) -> Spot:
-    pixel_across_m = lens.height_m / max(row + 0.5 - lens.horizon, 0.1)
-    ahead_m, left_m = pixel_across_m * lens.focal, (lens.centre - column - centres()) * pixel_across_m
-    pixel_m = pixel_across_m * max(ahead_m / lens.height_m, 1.0)
-    east_m = lens.position_m.real + ahead_m * lens.facing.real - left_m * lens.facing.imag
-    north_m = lens.position_m.imag + ahead_m * lens.facing.imag + left_m * lens.facing.real
-    tilt, lean, swell = _surface(waves, ahead_m, left_m, pixel_m)
-    return Spot(
-        row, column, ahead_m, pixel_m, load(bearings.slant, column) * ahead_m, east_m, north_m, tilt, lean, swell
-    )
-
-
-@fast_kernel
 def sea_colour(
     canvas: Canvas, lens: Lens, bearings: Bearings, waves: Waves, scenery: Scenery, row: int, column: int
-) -> Rgb:
-    spot = _spot(lens, bearings, waves, row, column)
+) -> tuple[Rgb, Floats]:
+    """With its surf and whitecaps. `column` and `bearings` count every second pixel."""
+    ahead_m, pixel_m, left_m, east_m, north_m = _on_chart(lens, row, 2.0 * (centres() + column) - 0.5)
+    tilt, lean, swell = _surface(waves, ahead_m, left_m, pixel_m)
+    spot = Spot(
+        row, column, ahead_m, pixel_m, load(bearings.slant, column) * ahead_m, east_m, north_m, tilt, lean, swell
+    )
     colour, foam, sunlit = _water(lens, scenery, spot)
     colour = _with_reflection(_with_sky(colour, lens, bearings, spot, sunlit), canvas, lens, spot)
-    foam = most(foam, load(canvas.foam, row_start(lens.stride, row) + column))
-    if anywhere(foam > 0.02):
-        colour = _with_foam(colour, foam, spot, lens.time_s)
-    return blend(colour, haze_colour(bearings, column), haze_share(1.3 * spot.distance_m))
+    return blend(colour, haze_colour(bearings, column), haze_share(1.3 * spot.distance_m)), foam

@@ -9,29 +9,29 @@ from navalrogue.kernels.vectors import relative
 from navalrogue.render.canvas import Colours, Lens
 from navalrogue.render.clouds import HEIGHT, TEXELS_PER_RAD, WIDTH
 from navalrogue.render.colour import SUN, Rgb, added, blend, dimmed, sample, texel
-from navalrogue.render.lanes import Floats, anywhere, gather, least, load, most, unit
+from navalrogue.render.lanes import LANES, Floats, anywhere, gather, load, most, unit
 
 MAX_WIDTH = 8192
-SUN_SLOPE = 0.19  # its height in the sky, as a tangent
+SUN_SLOPE = 0.2  # its height in the sky, as a tangent
 _HALO = (255.0, 243.0, 205.0)
 
 _COOL_HAZE, _WARM_HAZE = (204.0, 228.0, 244.0), (255.0, 213.0, 160.0)
-_ZENITH, _PALE_ZENITH = (62.0, 140.0, 226.0), (140.0, 176.0, 214.0)
+_ZENITH, _PALE_ZENITH = (62.0, 140.0, 226.0), (128.0, 180.0, 228.0)
 _DRIFT_RADPS = 0.0012
 
 
 class Bearings:
-    """Of each column of pixels."""
+    """Of each column of pixels, or of every second one."""
 
-    from_sun_rad: Annotated[Array[Float32], MAX_WIDTH]
-    glow: Annotated[Array[Float32], MAX_WIDTH]  # 1 under the sun
-    slant: Annotated[Array[Float32], MAX_WIDTH]  # the distance along its ray for each metre ahead
+    from_sun_rad: Annotated[Array[Float32], MAX_WIDTH + 2 * LANES]
+    glow: Annotated[Array[Float32], MAX_WIDTH + 2 * LANES]  # 1 under the sun
+    slant: Annotated[Array[Float32], MAX_WIDTH + 2 * LANES]  # the distance along its ray for each metre ahead
 
 
 @fast_kernel
-def take_bearings(bearings: Bearings, lens: Lens) -> None:
-    for column in range(lens.width):
-        left = (lens.centre - column - 0.5) / lens.focal
+def take_bearings(bearings: Bearings, lens: Lens, step: int) -> None:
+    for column in range(lens.width // step + 2 * LANES):
+        left = (lens.centre - step * column - 0.5) / lens.focal
         ray = relative(lens.facing * complex(1.0, left), SUN)
         angle_rad = math.atan2(ray.imag, ray.real)
         bearings.from_sun_rad[column], bearings.slant[column] = angle_rad, math.sqrt(1 + left * left)
@@ -51,16 +51,17 @@ def haze_share(distance_m: Floats) -> Floats:
 
 @fast_kernel
 def sky_colour(lens: Lens, bearings: Bearings, clouds: Colours, row: int, column: int) -> Rgb:
-    slope = max(lens.horizon - row - 0.5, 0.0) / lens.focal / load(bearings.slant, column)
+    slope = max(lens.horizon - row - 0.5, 0.0) / lens.focal
     from_sun_rad, glow = load(bearings.from_sun_rad, column), load(bearings.glow, column)
     thickness = 1.0 / (1.0 + slope * (4.0 - 2.5 * glow + 26.0 * slope))
     colour = blend(blend(_ZENITH, _PALE_ZENITH, glow), haze_colour(bearings, column), thickness)
-    off_sun = from_sun_rad * from_sun_rad + (slope - SUN_SLOPE) * (slope - SUN_SLOPE)
-    colour = blend(colour, _HALO, 0.95 / (1.0 + 75.0 * off_sun) * unit(12.0 * slope))
+    aside = from_sun_rad * load(bearings.slant, column) * load(bearings.slant, column)  # keeps the disc round
+    off_sun = aside * aside + (slope - SUN_SLOPE) * (slope - SUN_SLOPE)
+    colour = blend(colour, _HALO, 0.95 / (1.0 + 75.0 * off_sun) * min(12.0 * slope, 1.0))
     colour = blend(colour, (255.0, 255.0, 244.0), unit((0.001 - off_sun) * 7000.0))
     around, up = (
         (_DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD,
-        least(slope * TEXELS_PER_RAD, HEIGHT - 2.0),
+        glow * 0.0 + min(slope * TEXELS_PER_RAD, HEIGHT - 2.0),
     )
     if anywhere(gather(clouds, texel(around + 0.5, up + 0.5, WIDTH, HEIGHT)) != 0):
         cloud, cover = sample(clouds, around, up, WIDTH, HEIGHT)

@@ -1,4 +1,4 @@
-"""The lists of what is in a frame. One thread fills them, and then every thread paints its strips from them.
+"""The lists of what is in a frame. One thread fills them, and then every thread paints its strip from them.
 
 A list that is full takes no more.
 """
@@ -25,6 +25,7 @@ _CLEAR_M = 14.0  # smoke thins to nothing this near the camera
 class Stage:
     lens: Lens
     bearings: Bearings
+    backdrop_bearings: Bearings
     waves: Waves
     tracks: Annotated[Array[Track], MAX_SHIPS]
     actor_count: int

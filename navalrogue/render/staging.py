@@ -66,7 +66,8 @@ def set_stage(
     stage, scenery, world = stages[0], sceneries[0], worlds[0]
     stage.lens.time_s = world.tick * TICK_S + offset_s
     stage.actor_count = stage.puff_count = stage.stroke_count = stage.streak_count = 0
-    take_bearings(stage.bearings, stage.lens)
+    take_bearings(stage.bearings, stage.lens, 1)
+    take_bearings(stage.backdrop_bearings, stage.lens, 2)
     raise_waves(stage.waves, stage.lens, world.wind_mps)
     add_ships(stage, world, models, offset_s)
     if followed != NOBODY and has(world.afloat, followed) and world.outcome == Outcome.NONE:

@@ -11,7 +11,7 @@ from navalrogue.kernels.vectors import clamp, length, scaled
 from navalrogue.render.canvas import NEAR_M, Canvas, Lens, row_start
 from navalrogue.render.colour import OPAQUE, SUN, faded, lit, mixed
 from navalrogue.render.ground import ROCK, chance
-from navalrogue.render.scenery import BLOCK, REACH, WINDOW, Column, Scenery, wrapped
+from navalrogue.render.scenery import BLOCK, REACH, TILE, WINDOW, Column, Scenery, wrapped
 
 _NUDGE_M = 1e-4  # carries a ray over the boundary that it has reached
 _MIRROR_M = 700.0  # land farther off has no reflection
@@ -61,7 +61,7 @@ def _draw_wall(
     cube_rows = scenery.layer_m * scale
     detail = clamp(0.16 * cube_rows - 0.25, 0.0, 1.0)
     bevel = 1 - 0.1 * detail * max(1 - 7 * min(wall.along, 1 - wall.along), 0.0)
-    facing = 0.3 + (wall.sunlight - 0.3) * (0.4 + 0.6 * detail)
+    facing = 0.45 + (wall.sunlight - 0.45) * (0.4 + 0.6 * detail)
     top, up_m, colour = (
         lens.horizon + (lens.height_m - column.height_m) * scale,
         float(column.height_m),
@@ -101,7 +101,7 @@ def _wall(ray: complex, place: complex, distance_m: float, eastwards: bool) -> W
         sunward, along = -SUN.real if ray.real > 0 else SUN.real, place.imag - y
     else:
         sunward, along = -SUN.imag if ray.imag > 0 else SUN.imag, place.real - x
-    return Wall(distance_m, 0.4 + 0.45 * sunward, along, wrapped(x, y, WINDOW))
+    return Wall(distance_m, 0.5 + 0.4 * sunward, along, wrapped(x, y, WINDOW))
 
 
 @fast_kernel
@@ -119,7 +119,13 @@ def draw_land(canvas: Canvas, lens: Lens, scenery: Scenery, pixel_column: int) -
         hidden = peak_m == 0 or (lens.height_m - peak_m) * lens.focal >= below * (
             near_m + block_m if below > 0 else near_m
         )
-        size = BLOCK if hidden else 1
+        size = (
+            1
+            if not hidden
+            else BLOCK
+            if scenery.tiles[wrapped(x // TILE, y // TILE, WINDOW // TILE)].peak_m
+            else TILE
+        )
         east_exit_m, north_exit_m = _exit_m(start.real, east_m, x, size), _exit_m(start.imag, north_m, y, size)
         far_m = max(min(east_exit_m, north_exit_m), near_m) + _NUDGE_M
         column = scenery.columns[wrapped(x, y, WINDOW)]

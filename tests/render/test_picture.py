@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from navalrogue import NavalRogueError
+from navalrogue.batch.arrays import copy_of
 from navalrogue.kernels.records import zeros
 from navalrogue.render import DRAWN_FIELDS, Camera, Renderer, chart_picture, chase, orbit, ship_pose, to_rgb
 from navalrogue.state import NOBODY, TICK_S, Cell, EventKind, Side, World
@@ -151,11 +152,50 @@ def test_a_sunk_ship_goes_down_while_the_clock_runs_on():
     assert sails[0] > sails[1] > 100 > sails[2]
 
 
+def test_distant_land_does_not_shimmer():
+    """As the camera creeps, a pixel that shimmers goes to and fro; one that is filtered changes steadily."""
+    simulation = Simulation("Voyage")
+    simulation.reset(check_start(0, {"level": 100_001}, 1), simulation.new_observations())
+    world, cells, renderer = simulation.batch.worlds, simulation.batch.cells[0], Renderer(640, 360)
+    frames = [
+        to_rgb(renderer.draw(world, cells, Camera(1280 + (200 + 0.2 * step) * 1j, 31.0, 1j), step / 60)).astype(int)
+        for step in range(8)
+    ]
+    far_row = int(renderer.project(1280 + 450j, 0.0)[1])
+    steps = np.diff(frames, axis=0)[:, 80:far_row, :, 1]
+    assert (frames[0][..., 1] > frames[0][..., 2]).mean() > 0.01
+    assert (steps[1:] * steps[:-1] < -(16**2)).mean() < 1e-3
+
+
 def test_the_chart_picture_has_north_up():
     scene = Scene(land=[(0, 1000, 300, 1280)])
     image = to_rgb(chart_picture(scene.batch.worlds, scene.batch.cells[0])).astype(int)
     land = image[..., 2] < image[..., 1] + 15
     assert image.shape == (128, 128, 3) and land[:28, :30].all() and land.sum() == 28 * 30
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"world": {"cell_m": 40.0, "size_cells": 64, "layer_m": 20.0}, "sailing": {"hull_length_m": 80.0}},
+        {"world": {"cell_m": 5.0, "layer_m": 0.5}, "sailing": {"hull_length_m": 4.0, "hull_beam_m": 2.0}},
+        {"wind": {"min_mps": 0.0, "max_mps": 0.0}},
+    ],
+)
+def test_the_ship_shows_under_extreme_settings(config):
+    simulation = Simulation("Duel", config=config)
+    simulation.reset(check_start(0, {"level": 100_000}, 1), simulation.new_observations())
+    camera = chase(simulation.batch.worlds)
+    afloat = picture(simulation, camera)
+    simulation.batch.worlds["afloat"] = 0
+    assert 0.01 < changed(afloat, picture(simulation, camera)).mean() < 0.2
+
+
+def test_a_record_that_overruns_its_pools_is_refused(fight):
+    world = copy_of(fight.batch.worlds)
+    world["ball_count"] = 10**6
+    with pytest.raises(NavalRogueError, match="ball_count"):
+        Renderer(8, 8).draw(world, fight.batch.cells[0], chase(world))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,9 @@
 """The "map" and "view" observations."""
 
+import os
+import subprocess
+import sys
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -104,3 +108,17 @@ def test_the_hull_gauge_is_as_long_as_the_hull_is_whole(observation):
     scene = Scene(observation=observation)
     scene.player.durability = scene.player.max_durability * 4.5 / 16
     assert image_of(scene)[58, :16, 1].tolist() == [255] * 4 + [127] + [0] * 11
+
+
+@both
+def test_plain_python_draws_the_same_within_rounding(observation, tmp_path):
+    """Uncompiled, lanes are numpy arrays, whose every index is checked."""
+    keywords = {"observation": observation, "config": {"world": {"size_cells": 64}, "ports": {"count": 1}}}
+    script = f"""
+import sys, gymnasium, numpy
+numpy.save(sys.argv[1], gymnasium.make("navalrogue:NavalRogue/Duel-v0", **{keywords}).reset(seed=1)[0])
+"""
+    path = tmp_path / "plain.npy"
+    subprocess.run([sys.executable, "-c", script, path], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
+    compiled = gym.make("NavalRogue/Duel-v0", **keywords).reset(seed=1)[0]
+    assert (abs(np.load(path).astype(int) - compiled) > 2).mean() < 0.005
