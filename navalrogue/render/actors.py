@@ -22,12 +22,12 @@ class Actor:
     seen_m: complex  # in the camera's frame
     up_m: float
     heading: complex  # in the camera's frame
-    size: float
-    breadth: float  # against its size
+    scale: float
+    breadth: float  # against its scale
     heel: complex  # the turn that takes up towards port
     pitch: complex  # the turn that takes ahead towards up
     sail: float
-    fill: complex  # of the sails by the wind, from -1 to 1 each way
+    billow: complex  # of the sails by the wind, from -1 to 1 each way
     brace: complex  # the way that the yards face
     downwind: complex
     damage: float
@@ -43,7 +43,7 @@ def pose(actor: Actor, lens: Lens, kind: int, position_m: complex, up_m: float, 
     clear(actor)
     actor.kind, actor.seen_m, actor.up_m = kind, seen_from(lens, position_m), up_m
     actor.heading, actor.heel, actor.pitch = relative(heading, lens.facing), 1 + 0j, 1 + 0j
-    actor.size = actor.breadth = actor.sail = actor.opacity = 1.0
+    actor.scale = actor.breadth = actor.sail = actor.opacity = 1.0
     actor.reflects = True
 
 
@@ -75,7 +75,7 @@ def _in_the_wind(actor: Actor, vertex: Vertex, rig: int, mast_m: float, time_s: 
             mast_m
             + (from_mast_m + scaled(belly_m, _ripple(0.3 * from_mast_m.real - 1.4 * time_s))) * actor.downwind
         )
-    fill = actor.fill.real if rig == Rig.BRACED else actor.fill.imag
+    fill = actor.billow.real if rig == Rig.BRACED else actor.billow.imag
     flutter = (0.2 - 0.14 * abs(fill)) * _ripple(0.13 * (vertex.place_m.imag + vertex.up_m) + 0.8 * time_s)
     from_mast_m += scaled(belly_m, (fill + flutter) * actor.sail)
     return mast_m + (from_mast_m * actor.brace if rig == Rig.BRACED else from_mast_m)
@@ -88,8 +88,8 @@ def placed(actor: Actor, vertex: Vertex, rig: int, mast_m: float, time_s: float)
         place_m, up_m = _in_the_wind(actor, vertex, rig, mast_m, time_s), lerp(vertex.furled_up_m, up_m, actor.sail)
     section_m = complex(up_m, place_m.imag * actor.breadth) * actor.heel
     profile_m = complex(place_m.real, section_m.real) * actor.pitch
-    seen_m = actor.seen_m + scaled(complex(profile_m.real, section_m.imag) * actor.heading, actor.size)
-    return seen_m.real, seen_m.imag, actor.up_m + profile_m.imag * actor.size
+    seen_m = actor.seen_m + scaled(complex(profile_m.real, section_m.imag) * actor.heading, actor.scale)
+    return seen_m.real, seen_m.imag, actor.up_m + profile_m.imag * actor.scale
 
 
 @fast_kernel
@@ -153,8 +153,8 @@ def _draw_face(canvas: Canvas, lens: Lens, strip: Strip, actor: Actor, face: Fac
 @fast_kernel
 def _reaches(lens: Lens, strip: Strip, actor: Actor, span: Span, sun: complex) -> bool:
     leaning = abs(actor.heel.imag) + abs(actor.pitch.imag)
-    radius_m = (span.radius_m * max(actor.breadth, 1.0) + span.height_m * leaning) * actor.size
-    shadow_m = scaled(sun, 0.8 * SHADOW_LENGTH * span.height_m * actor.size)
+    radius_m = (span.radius_m * max(actor.breadth, 1.0) + span.height_m * leaning) * actor.scale
+    shadow_m = scaled(sun, 0.8 * SHADOW_LENGTH * span.height_m * actor.scale)
     return shows_in(lens, strip, actor.seen_m, radius_m) or (
         actor.casts_shadow and shows_in(lens, strip, actor.seen_m - shadow_m, radius_m)
     )
@@ -165,7 +165,7 @@ def draw_actor(canvas: Canvas, lens: Lens, strip: Strip, models: Models, actor: 
     span, sun = models.spans[actor.kind], relative(SUN, lens.facing)
     if not _reaches(lens, strip, actor, span, sun):
         return
-    smallest_m = _SMALLEST_PIXELS * actor.seen_m.real / (lens.focal * actor.size)
+    smallest_m = _SMALLEST_PIXELS * actor.seen_m.real / (lens.focal * actor.scale)
     for index in range(span.first_face, span.end_face):
         face = models.faces[index]
         if face.size_m < smallest_m:

@@ -40,15 +40,15 @@ def visibility(world: World, stage: Stage, position_m: complex) -> float:
 def trim(actor: Actor, world: World, ship: Ship, heading: complex) -> None:
     """Size a ship's model, and set its sails to the wind."""
     sailing, wind_mps = world.rules.sailing, relative(world.wind_mps, heading)
-    actor.size = sailing.hull_length_m / LENGTH_M
-    actor.breadth = sailing.hull_beam_m / BEAM_M / actor.size
+    actor.scale = sailing.hull_length_m / LENGTH_M
+    actor.breadth = sailing.hull_beam_m / BEAM_M / actor.scale
     actor.sail, actor.damage, actor.downwind = (
         ship.sail,
         1 - ship.durability / ship.max_durability,
         direction(wind_mps),
     )
     actor.brace = from_angle(0.6 * actor.downwind.imag)
-    actor.fill = complex(
+    actor.billow = complex(
         clamp(dot(wind_mps, actor.brace) / 4 + 0.2, -0.35, 1.0), clamp(wind_mps.imag / 4, -1.0, 1.0)
     )
 
@@ -61,7 +61,7 @@ def _ride(actor: Actor, world: World, track: Track, sway_s: float, sunk_s: float
     list_rad = 0.07 * actor.damage * actor.damage + 0.08 * sunk_s
     actor.heel = from_angle(heel_rad + list_rad + 0.025 * math.sin(1.1 * sway_s))
     actor.pitch = from_angle(0.018 * math.sin(1.5 * sway_s + 1) + 0.11 * sunk_s)
-    actor.up_m = actor.size * (0.18 * math.sin(1.3 * sway_s) - 0.6 * actor.damage - 0.5 * sunk_s * sunk_s)
+    actor.up_m = actor.scale * (0.18 * math.sin(1.3 * sway_s) - 0.6 * actor.damage - 0.5 * sunk_s * sunk_s)
 
 
 @fast_kernel
@@ -71,7 +71,7 @@ def _add_ropes(stage: Stage, models: Models, actor: Actor) -> None:
         rope = models.ropes[index]
         start = placed(actor, rope.ends[0], rope.rig, rope.mast_m, stage.lens.time_s)
         end = placed(actor, rope.ends[1], rope.rig, rope.mast_m, stage.lens.time_s)
-        add_stroke(stage, start, end, rope.width_m * actor.size, rope.colour, actor.opacity)
+        add_stroke(stage, start, end, rope.width_m * actor.scale, rope.colour, actor.opacity)
 
 
 @fast_kernel
@@ -114,26 +114,26 @@ def _add_plume(stage: Stage, world: World, track: Track, actor: Actor, seed: int
         cycles = track.time_s / _PLUME_S + puff / _PLUME_PUFFS + 1
         age, luck = cycles - int(cycles), chance(seed, puff, int(cycles))
         source_m = track.now.position_m + track.now.heading * complex(
-            (7 * (puff % 2) - 3) * actor.size, 3 * luck - 1.5
+            (7 * (puff % 2) - 3) * actor.scale, 3 * luck - 1.5
         )
-        place_m, up_m = source_m + scaled(drift_mps, age * age * _PLUME_S), (4 + 19 * age) * actor.size
+        place_m, up_m = source_m + scaled(drift_mps, age * age * _PLUME_S), (4 + 19 * age) * actor.scale
         opacity = strength * min(8 * age, 1.0) * (1 - age) * (1.8 * actor.damage - 0.55)
         add_puff(
             stage,
             place_m,
             up_m,
-            (0.9 + (2.2 + luck) * age) * actor.size,
+            (0.9 + (2.2 + luck) * age) * actor.scale,
             mixed(0x38343A, 0x8E8C94, age),
             opacity,
-            0.3,
+            0.25 - 0.15 * age,
         )
         if actor.damage > _BURNING:
             flame = 4 * age - int(4 * age)
-            colour, radius_m = mixed(0xFFE070, 0xF0501C, flame), 1.9 * (1 - 0.7 * flame) * actor.size
+            colour, radius_m = mixed(0xFFE070, 0xF0501C, flame), 1.9 * (1 - 0.7 * flame) * actor.scale
             add_puff(
                 stage,
                 source_m,
-                actor.up_m + (4 + 4 * flame) * actor.size,
+                actor.up_m + (4 + 4 * flame) * actor.scale,
                 radius_m,
                 colour,
                 strength * min(6 * flame, 1.0),
@@ -158,9 +158,9 @@ def _add_ship(stage: Stage, world: World, models: Models, index: int) -> None:
     actor.opacity, actor.casts_shadow = opacity, actor.seen_m.real < 250
     actor.flash = clamp(0.4 - 2 * abs(struck_s), 0.0, 1.0)
     _add_ropes(stage, models, actor)
-    _add_wake(stage, track, actor.size, opacity)
-    keel_m, afloat = scaled(heading, 7.5 * actor.size), opacity * (1 - sunk_s / SINKING_S)
-    add_streak(stage, position_m - keel_m, position_m + keel_m, 5.2 * actor.size * actor.breadth, afloat, afloat)
+    _add_wake(stage, track, actor.scale, opacity)
+    keel_m, afloat = scaled(heading, 7.5 * actor.scale), opacity * (1 - sunk_s / SINKING_S)
+    add_streak(stage, position_m - keel_m, position_m + keel_m, 5.2 * actor.scale * actor.breadth, afloat, afloat)
     if actor.damage > _SMOKING:
         _add_plume(stage, world, track, actor, index, opacity * clamp(2 - 0.6 * sunk_s, 0.0, 1.0))
 

@@ -107,11 +107,11 @@ def _draw_sighted(canvas: Canvas, lens: Lens, world: World, models: Models, acto
                 PORT_COLOUR,
             )
         pose(actor, lens, Kind.LIGHTHOUSE.value, port.position_m, 0.0, port.facing)
-        actor.size, actor.reflects = 1.5, False
+        actor.scale, actor.reflects = 1.5, False
         draw_actor(canvas, lens, strip, models, actor)
     for index in members(lookout.crates & world.floating):
         pose(actor, lens, Kind.CRATE.value, world.crates[index].position_m, 0.0, 1 + 0j)
-        actor.size, actor.reflects = 2.5, False
+        actor.scale, actor.reflects = 2.5, False
         draw_actor(canvas, lens, strip, models, actor)
     for index in members((lookout.ships | 1 << PLAYER) & world.afloat):
         ship = world.ships[index]

@@ -30,10 +30,10 @@ def add_trees(stage: Stage, scenery: Scenery) -> None:
             distance_m = length(prop.position_m - lens.position_m)
             if distance_m < _TREES_M and in_view(lens, prop.position_m, 14.0):
                 actor = add_actor(stage, prop.kind, prop.position_m, prop.up_m, prop.heading)
-                actor.size = prop.size * min((_TREES_M - distance_m) / 200, 1.0)
+                actor.scale = prop.scale * min((_TREES_M - distance_m) / 200, 1.0)
                 actor.reflects = distance_m < 350
                 if prop.kind == Kind.PALM:
-                    actor.heel = from_angle(0.035 * math.sin(1.4 * lens.time_s + 40 * prop.size))
+                    actor.heel = from_angle(0.035 * math.sin(1.4 * lens.time_s + 40 * prop.scale))
 
 
 @fast_kernel

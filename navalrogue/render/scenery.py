@@ -57,7 +57,7 @@ class Prop:
     position_m: Complex64
     up_m: Float32
     heading: Complex64
-    size: Float32
+    scale: Float32
 
 
 class Tile:
@@ -141,8 +141,8 @@ def _plant(scenery: Scenery, tile: Tile, kind: int, x: int, y: int) -> None:
     prop.kind, prop.position_m, prop.up_m = kind, _centre_m(scenery, x, y), column.height_m
     turns = chance(4, x, y)
     prop.heading = from_angle(math.tau * (turns if kind == Kind.PALM else math.floor(4 * turns) / 4))
-    prop.size = 0.8 + 0.4 * chance(5, x, y)
-    column.crown_m += 6 * prop.size
+    prop.scale = 0.8 + 0.4 * chance(5, x, y)
+    column.crown_m += 6 * prop.scale
 
 
 @fast_kernel

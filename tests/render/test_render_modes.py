@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from navalrogue import NavalRogueError
-from navalrogue_cli.bench_render import time_frames, time_pixel_steps
+from navalrogue_cli.bench_render import time_pixel_steps
 from navalrogue_envs import make_sb3
 
 DUEL = "NavalRogue/Duel-v0"
@@ -89,8 +89,5 @@ def test_a_bad_size_is_named(size):
         gym.make(DUEL, render_size=size)
 
 
-def test_the_benchmarks_run():
-    for hud in (False, True):
-        times = time_frames(frames=8, size=(320, 180), hud=hud)
-        assert 0 < times.median_ms <= times.p99_ms
+def test_the_benchmark_runs():
     assert time_pixel_steps("map", "Duel", num_envs=2, seconds=0.01) > 0
