@@ -55,7 +55,7 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
         scenario, changes = _BATTLES[name]
         settings = load_settings(config, load_settings(changes, default_settings(scenario)))
         self.simulation = Simulation(scenario, config=settings, **Crews.check_keywords(keywords, ("opponent",)))
-        self.metadata = {
+        self.metadata: dict[str, Any] = {
             "name": f"navalrogue_{name.lower()}_v0",
             "render_modes": ["human", "rgb_array"],
             "render_fps": self.simulation.steps_per_s,
@@ -110,7 +110,7 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
             raise NavalRogueError(unknown("agent", agent, self._ships))
         rows = np.zeros((len(self._ships), BRANCH_COUNT), np.int64)
         for agent in self.agents:
-            action = actions.get(agent)
+            action: Any = actions.get(agent)
             is_plain = type(action) is np.ndarray and action.shape == rows.shape[1:] and action.dtype.kind in "iu"
             try:
                 rows[self._ships[agent]] = action if is_plain else check_actions(action, rows.shape[1:])

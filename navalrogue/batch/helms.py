@@ -82,7 +82,8 @@ def _act_in_fixed_rows(batch: Batch, pilot: Pilot, muster: Indices, observations
     seen, allowed = np.zeros((total, FEATURE_COUNT), np.float32), np.ones((total, MASK_SIZE), np.bool_)
     starting = np.ones(total, np.bool_)
     seen[rows], allowed[rows], starting[rows] = observations, masks, muster[_STARTING]
-    return _act(pilot, seen, allowed, starting)[rows]
+    actions: Actions = _act(pilot, seen, allowed, starting)[rows]
+    return actions
 
 
 def _steer(batch: Batch, muster: Indices) -> None:

@@ -21,6 +21,7 @@ from navalrogue_cli.options import (
 if TYPE_CHECKING:
     from navalrogue_agents.training.trainer import Progress
 
+_SEAT_HELP = "player, or enemy: then --opponent sails the player's ship.  [default: player]"
 _INTERRUPTED = 130
 _REWARD_HELP = "shaped, sparse, aggressive or cautious; weights such as outcome=1,time=-0.5; or shaped,gold=0."
 _IMITATE_HELP = "A tree to learn from before PPO, and outside fights after it; or none.  [default: set by ENV]"
@@ -68,6 +69,8 @@ def train(
     steps: Annotated[int | None, Option(metavar="N", help="Steps to train for.  [default: set by ENV]")] = None,
     seconds: Annotated[float | None, Option(metavar="S", help="Time to train for, after start-up.")] = None,
     seed: Annotated[int | None, SEED] = None,
+    seat: Annotated[str | None, Option("--seat", metavar="SIDE", help=_SEAT_HELP)] = None,
+    self_play: Annotated[bool | None, Option(help="Play half the episodes against past checkpoints.")] = None,
     out: Annotated[Path | None, Option(metavar="FOLDER", help="A new folder.  [default: under runs/]")] = None,
     resume: Annotated[Path | None, Option(metavar="FOLDER", help="Go on with this run, and its options.")] = None,
     reward: Annotated[str | None, Option(metavar="PRESET", help=_REWARD_HELP)] = None,
@@ -98,6 +101,8 @@ def train(
             steps=steps,
             seconds=seconds,
             seed=seed,
+            seat=seat,
+            self_play=self_play,
             out=out,
             resume=resume,
             reward=None if reward is None else _parse_reward(reward),
@@ -119,4 +124,5 @@ def train(
     except KeyboardInterrupt:
         print(f"Saved after {trainer.run.steps:,} steps. To go on: navalrogue train --resume {folder}")
         raise Exit(_INTERRUPTED) from None
-    print(f"Saved after {trainer.run.steps:,} steps. To test it: navalrogue evaluate {folder}")
+    agents = folder if trainer.run.seat == "player" else f"corsair --env {trainer.run.env} --opponent {folder}"
+    print(f"Saved after {trainer.run.steps:,} steps. To test it: navalrogue evaluate {agents}")

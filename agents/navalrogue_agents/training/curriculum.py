@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from navalrogue.config import pack_rules
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.simulation import Simulation
@@ -21,7 +19,7 @@ class Curriculum:
             first, self._count = self._count, min(self._count + round(share * simulation.count), simulation.count)
             simulation.plans["rules"][first : self._count] = rules
         simulation.configure()  # the batch may have grown
-        self._practising = np.arange(simulation.count) < self._count
+        self._practising = set(range(self._count))
 
     def finish(self) -> None:
         """Every world plays the run's own environment from its next episode."""
@@ -31,6 +29,7 @@ class Curriculum:
 
     def close_episode(self, world: int, info: dict[str, Any]) -> None:
         """Keeps practice out of the run's win rate and returns."""
-        if self._practising[world]:
+        if world in self._practising:
             del info["episode"], info["is_success"]
-            self._practising[world] = world < self._count
+            if world >= self._count:
+                self._practising.remove(world)

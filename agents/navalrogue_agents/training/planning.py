@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from navalrogue.ai import shipped_trees
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue_agents.evaluation import MAX_SEED
-from navalrogue_agents.training.recipes import Recipe, amend, default_recipe, default_schooling
+from navalrogue_agents.training.recipes import Recipe, Schooling, amend, default_recipe, default_schooling
 from navalrogue_agents.training.runs import Budget, Run
 from navalrogue_agents.training.seeding import shape_of
 from navalrogue_envs.levels import Levels, level_range
+from navalrogue_envs.opponents import lasting_name
 from navalrogue_envs.policies import Policy
 from navalrogue_envs.policies.storage import complaints
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
@@ -29,6 +28,8 @@ class Choices(NamedTuple):
     steps: int | None = None
     seconds: float | None = None
     seed: int | None = None
+    seat: str | None = None
+    self_play: bool | None = None
     opponent: Any = None
     reward: Reward | None = None
     config: Config = None
@@ -40,10 +41,10 @@ class Choices(NamedTuple):
 
 
 def _lasting(tree: Any) -> str:
-    """A name that finds the same tree from any working directory."""
+    """A name that finds the same tree or policy from any working directory."""
     if not isinstance(tree, str | os.PathLike):
-        raise NavalRogueError(f"a run takes a tree by its name or XML path, not {tree!r:.80}")
-    return str(tree) if tree in shipped_trees() or not Path(tree).is_file() else str(Path(tree).resolve())
+        raise NavalRogueError(f"a run takes a tree or a policy by its name or path, not {tree!r:.80}")
+    return lasting_name(tree)
 
 
 def _opponent(given: Any) -> str | dict[str, float]:
@@ -75,6 +76,7 @@ def _chosen(run: Run, choices: Choices) -> Run:
         values["budget"] = {"steps": choices.steps, "seconds": choices.seconds}
     if choices.seed is not None:
         values["seed"] = whole_number("seed", choices.seed, 0, MAX_SEED)
+    values |= {name: value for name in ("seat", "self_play") if (value := getattr(choices, name)) is not None}
     if choices.opponent is not None:
         values["opponent"] = _opponent(choices.opponent)
     if choices.reward is not None:
@@ -88,6 +90,10 @@ def _chosen(run: Run, choices: Choices) -> Run:
     if choices.levels is not None:
         span = level_range(choices.levels)
         values["levels"] = choices.levels if isinstance(choices.levels, str) else (span.start, span.stop, span.step)
+    if values.get("seat", run.seat) == "enemy":
+        for name in ("imitate", "curriculum"):
+            if values.get(name, getattr(run, name)):
+                raise NavalRogueError(f"the enemy seat cannot train with --{name}")
     try:
         return Run(**dict(run) | values)
     except ValidationError as error:
@@ -111,6 +117,8 @@ def new_run(env: str | None, choices: Choices, start: Policy | None) -> Run:
     name = find_scenario(env).name
     settings = load_settings(choices.config, default_settings(name))
     recipe, schooling, changes = default_recipe(name, settings), default_schooling(name), choices.recipe or {}
+    if choices.seat == "enemy":
+        schooling = Schooling()
     recipe = amend(recipe, changes) if start is None else _fitted(recipe, changes, start)
     defaults = Run(
         env=name,

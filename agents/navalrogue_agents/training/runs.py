@@ -3,7 +3,7 @@
 import itertools
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -35,6 +35,8 @@ class Run(BaseModel):
     """The header of the learner's file: with its arrays, all that is needed to go on."""
 
     env: str
+    seat: Literal["player", "enemy"] = "player"
+    self_play: bool = False
     opponent: str | dict[str, float]
     reward: dict[str, float] | None  # None for a function, which no file can hold
     config: dict[str, Any]

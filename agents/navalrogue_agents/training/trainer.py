@@ -15,8 +15,10 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from navalrogue.ai import load_tree
 from navalrogue.errors import NavalRogueError, require, unknown
 from navalrogue.senses.features import FEATURE_INDEX, FEATURES
+from navalrogue_agents.training.enemies import EnemyVecEnv
 from navalrogue_agents.training.fast import FastBuffer, FastPolicy
 from navalrogue_agents.training.imitation import GuidedPolicy
+from navalrogue_agents.training.league import self_play_pool
 from navalrogue_agents.training.planning import Choices, new_run, resumed_run
 from navalrogue_agents.training.runs import CHECKPOINTS, LEARNER_FILE, Run, claim_folder
 from navalrogue_agents.training.seeding import copy_actor
@@ -73,6 +75,7 @@ class Trainer:
             self.run = resumed_run(earlier, env, choices)
         self.run.commands.append(command or f"navalrogue_agents.train({env!r}, resume={resume!r}, **{keywords!r})")
         self.threads, self._counted_s = threads, 0.0
+        self._earlier_folders = [] if resume is None else [Path(resume)]
         self.view = self._make_view(choices.reward if self.run.reward is None else self.run.reward)
         self.model = self._make_model(_check_device(device))
         if resume is None:
@@ -97,7 +100,7 @@ class Trainer:
         for name in run.features:
             if name not in FEATURE_INDEX:
                 raise NavalRogueError(f"cannot resume: the environment has no feature {name!r}")
-        env = NavalRogueVecEnv(
+        env = (EnemyVecEnv if run.seat == "enemy" else NavalRogueVecEnv)(
             run.env,
             recipe.num_envs,
             opponent=run.opponent,
@@ -135,6 +138,11 @@ class Trainer:
         model.num_timesteps = run.steps
         return model
 
+    def _meet_past_selves(self) -> None:
+        if self.run.self_play:
+            pool = self_play_pool(self.run.opponent, *self._earlier_folders, self.folder)
+            self.view.simulation.configure(opponent=pool)
+
     def policy(self) -> Policy:
         """The actor as it stands."""
         run = self.run
@@ -144,6 +152,7 @@ class Trainer:
             frame_skip=run.recipe.frame_skip,
             greedy=run.recipe.greedy,
             env=run.env,
+            seat=run.seat,
             steps=run.steps,
             commands=run.commands,
             imitated=run.imitated,
@@ -193,10 +202,12 @@ class Trainer:
             or budget.seconds_spent - self._saved_at.seconds_spent > CHECKPOINT_S
         ):
             self.save()
+            self._meet_past_selves()
         return True
 
     def learn(self, on_progress: Callable[[Progress], None] | None = None) -> Path:
         """Spend the budget, save, and return the folder. A KeyboardInterrupt is passed on after saving."""
+        self._meet_past_selves()
         torch_threads = torch.get_num_threads()
         logger = Logger(None, [TensorBoardOutputFormat(str(self.folder / "tensorboard"))])
         self.model.set_logger(logger)

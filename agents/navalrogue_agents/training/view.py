@@ -36,6 +36,7 @@ class LearnerView(VecEnvWrapper):
         self.hidden = len(self.branches) + 1 if advised else 0
         self.curriculum = Curriculum(self.simulation, curriculum)
         self.centre, self.gain = np.zeros(len(features), np.float32), np.ones(len(features), np.float32)
+        self._action_masks = env.action_masks
         self._columns = np.array([FEATURE_INDEX[name] for name in features])
         self._places = [list(BRANCHES).index(name) for name in self.branches]
         self._actions = np.zeros((env.num_envs, BRANCH_COUNT), np.int64)
@@ -67,7 +68,7 @@ class LearnerView(VecEnvWrapper):
         if self.hidden:
             parts += [self.simulation.expert_actions()[:, self._places], in_fight(observations)[:, None]]
         if self.masked:
-            parts.append(self.simulation.action_masks()[:, -self.masked :])
+            parts.append(self._action_masks()[:, -self.masked :])
         return np.hstack(parts, dtype=np.float32) if len(parts) > 1 else parts[0]
 
     def reset(self) -> NDArray[np.float32]:

@@ -28,7 +28,7 @@ class Description(BaseModel):
 
     features: dict[str, Annotated[float, Field(gt=0)]]  # inputs in order, each with the scale that divides it
     branches: dict[str, Annotated[list[str], Field(min_length=1)]]  # outputs in order; other branches get 0
-    frame_skip: int = Field(4, ge=1, le=1200)
+    frame_skip: int = Field(default=4, ge=1, le=1200)
     greedy: bool = True  # takes the likeliest choice, rather than drawing one
     masked: bool = True  # keeps to the choices that the mask allows
     activation: Literal["relu", "tanh"] = "relu"  # between the layers
