@@ -68,6 +68,16 @@ def seat_keywords(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
     return keywords if own is None else keywords | {"frame_skip": own}
 
 
+def _seat_opponent(opponent: Any, seed: int) -> Any:
+    """Environments take neither `random` nor `module:callable` by name."""
+    if isinstance(opponent, dict):
+        return {_seat_opponent(member, seed): weight for member, weight in opponent.items()}
+    if isinstance(opponent, list | tuple):
+        return [_seat_opponent(member, seed) for member in opponent]
+    is_code = isinstance(opponent, str) and (opponent == "random" or ":" in opponent)
+    return load_agent(opponent, seed) if is_code else opponent
+
+
 def give_actions(
     simulation: Simulation, actor: Actor, observations: Observations, fresh: NDArray[np.bool_]
 ) -> None:
@@ -137,19 +147,19 @@ def evaluate(
     """
     scenario = find_scenario(env)
     fixtures = list_fixtures(scenario, levels, episodes, seed, both_sides)
-    player = load_agent(agent, seed)
+    player, enemies = load_agent(agent, seed), _seat_opponent(opponent, seed)
     if num_envs is None:
         num_envs = WORLDS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
     count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
     simulation = Simulation(
-        scenario.name, count, opponent=opponent, levels=levels, threads=threads, **seat_keywords(player, keywords)
+        scenario.name, count, opponent=enemies, levels=levels, threads=threads, **seat_keywords(player, keywords)
     )
     watchers = [*watchers, record] if record else watchers
     with threadpool_limits(1, "blas"):  # between small products its threads spin, on cores that the game needs
         summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, watchers)
     if record:
         record.write(
-            simulation, fixtures, player, agent_name(agent), keywords | {"opponent": opponent, "levels": levels}
+            simulation, fixtures, player, agent_name(agent), keywords | {"opponent": enemies, "levels": levels}
         )
     is_pool = isinstance(opponent, list | tuple | dict)
     return Evaluation(

@@ -6,6 +6,7 @@ from navalrogue.errors import require
 from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
 from navalrogue_envs.observation import FEATURE_NAMES, decode
 from navalrogue_envs.rewards import PRESETS, TERMS
+from navalrogue_envs.variants import VARIANTS, with_actions
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -17,10 +18,12 @@ __all__ = [
     "FEATURE_NAMES",
     "PRESETS",
     "TERMS",
+    "VARIANTS",
     "crafter_score",
     "decode",
     "make_sb3",
     "parallel_env",
+    "with_actions",
 ]
 
 

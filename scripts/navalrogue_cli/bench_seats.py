@@ -12,7 +12,7 @@ POLICY_TARGET_STEPS_PER_S = 200_000
 _SIZES = (FEATURE_COUNT, 64, 64, MASK_SIZE)
 
 
-def _untrained_policy() -> Policy:
+def untrained_policy() -> Policy:
     """It reads every feature and chooses in every branch, which is the most work that its shape allows."""
     random, arrays = np.random.default_rng(0), {}
     for depth in range(len(_SIZES) - 1):
@@ -26,4 +26,4 @@ def _untrained_policy() -> Policy:
 
 def time_policy_opponent(worlds: int = 256, steps: int = 2400) -> Rate:
     """Duel through `make_vec` on one thread, against a 64x64 network that decides on every step."""
-    return time_batch("Duel", worlds, steps, opponent=_untrained_policy())
+    return time_batch("Duel", worlds, steps, opponent=untrained_policy())

@@ -13,12 +13,14 @@ from navalrogue_cli import tree
 from navalrogue_cli.arena import arena
 from navalrogue_cli.balance import balance
 from navalrogue_cli.bench import bench
+from navalrogue_cli.dataset import dataset
 from navalrogue_cli.evaluate import evaluate
 from navalrogue_cli.map import map_level
 from navalrogue_cli.options import AllowPickle
 from navalrogue_cli.play import play
 from navalrogue_cli.replay import replay
 from navalrogue_cli.train import train
+from navalrogue_cli.tune import tune
 from navalrogue_cli.watch import watch
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -41,6 +43,8 @@ app.command()(replay)
 app.command()(train)
 app.command()(evaluate)
 app.command()(arena)
+app.command()(tune)
+app.command()(dataset)
 app.command("map")(map_level)
 app.add_typer(tree.app, name="tree")
 app.command()(balance)

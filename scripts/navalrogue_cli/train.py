@@ -40,7 +40,7 @@ def _pairs(option: str, items: Iterable[str]) -> dict[str, str]:
     return pairs
 
 
-def _parse_reward(text: str) -> dict[str, float]:
+def parse_reward(text: str) -> dict[str, float]:
     from navalrogue.errors import NavalRogueError
     from navalrogue_envs.rewards import TERMS, weights_of
 
@@ -105,7 +105,7 @@ def train(
             self_play=self_play,
             out=out,
             resume=resume,
-            reward=None if reward is None else _parse_reward(reward),
+            reward=None if reward is None else parse_reward(reward),
             opponent=None if opponent is None else parse_opponent(opponent),
             imitate=imitate,
             start_from=start_from,

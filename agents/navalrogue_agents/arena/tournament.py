@@ -6,9 +6,11 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from navalrogue.ai import Tree
 from navalrogue.batch.threads import MAX_THREADS
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, unknown, whole_number
+from navalrogue.state import DECISION_TICKS
 from navalrogue_agents.agents import agent_name, load_agent
 from navalrogue_agents.arena.standings import Leg, Standings
 from navalrogue_agents.arena.watchers import EnemyTallies, Tracker
@@ -102,7 +104,9 @@ def run_arena(
     legs, num_envs = {}, _DUELS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
     for number, (first, second) in enumerate(pairs):
         enemy, tracker = EnemyTallies(games // 2), Tracker(number)
-        seats = {"opponent": players[second], "watchers": [enemy, tracker], "both_sides": False}
+        seats: dict[str, Any] = {"opponent": players[second], "watchers": [enemy, tracker], "both_sides": False}
+        if isinstance(players[first], Tree) and not getattr(players[second], "memoryless", False):
+            seats["frame_skip"] = getattr(players[second], "frame_skip", None) or DECISION_TICKS  # to keep in step
         result = play(first, DUEL, games // 2, f"{first} against {second}", num_envs=num_envs, **seats)
         legs[first, second] = Leg(result, enemy.tallies, tracker.fight)
     solos: dict[str, dict[str, Evaluation]] = collections.defaultdict(dict)

@@ -30,7 +30,7 @@ def _placed(outline: str, at: complex, towards: complex = 1, **attributes: Any) 
     return element("path", d=outline, transform=transform, **attributes)
 
 
-def _track(path: NDArray[np.complex128], durability: NDArray[np.float64], colour: str) -> str:
+def _track(path: NDArray[Any], durability: NDArray[np.float64], colour: str) -> str:
     """`path` is in pixels."""
     line, hits = np.append(path[::2], path[-1]), path[1:][np.diff(durability) < 0]
     moves = np.diff(path)
@@ -55,7 +55,7 @@ def draw_fight(fight: Fight, colours: Sequence[str], title: str) -> str:
     zoom, cells = _SIZE_PX / side_m, len(fight.land)
     paths, cell_px = np.conj(fight.positions_m - corner_m) * zoom, fight.cell_m * zoom
     in_cells = f"matrix({cell_px:.4f} 0 0 {-cell_px:.4f} {-corner_m.real * zoom:.1f} {corner_m.imag * zoom:.1f})"
-    pen = {"stroke": FAINT_INK, "stroke_width": 1.5, "fill": "none"}
+    pen: dict[str, Any] = {"stroke": FAINT_INK, "stroke_width": 1.5, "fill": "none"}
     return svg(
         _SIZE_PX,
         _SIZE_PX,

@@ -1,0 +1,72 @@
+"""A dataset of an agent's episodes."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from navalrogue.ai import Tree
+from navalrogue.errors import NavalRogueError
+from navalrogue.state import DECISION_TICKS, TICKS_PER_S
+from navalrogue_agents.agents import Agent, agent_name, load_agent
+from navalrogue_agents.datasets.episodes import Episode, play_wave
+from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
+from navalrogue_agents.evaluation import give_actions, list_fixtures, seat_keywords
+from navalrogue_agents.results import Fixtures
+from navalrogue_envs.levels import Levels
+from navalrogue_envs.scenarios import find_scenario
+from navalrogue_envs.simulation import Observations, Simulation
+
+_MOST_WORLDS = 256
+_WAVE_BYTES = 1 << 28  # of observations, if every episode of a wave ran to its time limit
+
+
+def _wave_size(one: Simulation) -> int:
+    one.restart(np.arange(1), observations := one.new_observations())
+    steps = one.settings.run.count * one.settings.run.time_limit_s * TICKS_PER_S / int(one.task["frame_skip"][0])
+    return int(np.clip(_WAVE_BYTES / (steps * one.present(observations).nbytes), 1, _MOST_WORLDS))
+
+
+def _episodes(
+    simulation: Simulation, agent: Agent, fixtures: Fixtures, on_progress: Callable[[int, int], None] | None
+) -> Iterator[Episode]:
+    def choose(observations: Observations, step: int) -> None:
+        if isinstance(agent, Tree):
+            simulation.actions[:] = simulation.expert_actions()
+        else:
+            give_actions(simulation, agent, observations, np.full(simulation.count, step == 0))
+
+    total = len(fixtures.levels)
+    for first in range(0, total, simulation.count):
+        end = min(first + simulation.count, total)
+        yield from play_wave(simulation, Fixtures._make(part[first:end] for part in fixtures), choose)
+        if on_progress:
+            on_progress(end, total)
+
+
+def dataset_from_agent(
+    agent: Any,
+    dataset_id: str,
+    env: str = "Duel",
+    episodes: int = 100,
+    *,
+    root: Folder = None,
+    opponent: Any = "corsair",
+    levels: Levels = "train",
+    seed: int = 0,
+    name: str = "",
+    on_progress: Callable[[int, int], None] | None = None,
+    **keywords: Any,
+) -> Any:
+    """Returns the `MinariDataset`. `root` stands in for Minari's folder. Other keywords go to the environment."""
+    scenario, folder, player = find_scenario(env), dataset_folder(dataset_id, root), load_agent(agent, seed)
+    fixtures = list_fixtures(scenario, levels, episodes, seed)
+    keywords = seat_keywords(player, keywords | {"opponent": opponent, "levels": levels})
+    if (expert := keywords.pop("captain", None)) and keywords.get("frame_skip", DECISION_TICKS) != DECISION_TICKS:
+        raise NavalRogueError(f"a tree decides every {DECISION_TICKS} ticks, so its dataset has that frame_skip")
+    count = min(episodes, _wave_size(Simulation(scenario.name, **keywords)))
+    simulation = Simulation(scenario.name, count, **keywords | {"expert": expert})
+    with threadpool_limits(1, "blas"):
+        played = _episodes(simulation, player, fixtures, on_progress)
+        return write_dataset(folder, dataset_id, simulation, keywords, played, name or agent_name(agent))
