@@ -112,16 +112,19 @@ class KeyboardAgent:
         if env.render_mode != "human":
             raise NavalRogueError(f'a KeyboardAgent needs render_mode="human", not {env.render_mode!r}')
         self._env, self._preferences = env.unwrapped, preferences
+        self._latest: Viewer | None = None  # which the environment forgets when it is closed
 
     @property
     def open(self) -> bool:
         """False once the window has been closed."""
-        return self._env.viewer is None or bool(self._env.viewer.open)
+        viewer = self._env.viewer or self._latest
+        return viewer is None or bool(viewer.open)
 
     def _viewer(self) -> tuple[Viewer, TradeKeys]:
         viewer: Viewer | None = self._env.viewer
         if viewer is None:
             raise NavalRogueError("reset the environment before asking a KeyboardAgent to act")
+        self._latest = viewer
         if viewer.trades is None:
             viewer.trades = TradeKeys()
             if self._preferences and viewer.open:

@@ -4,7 +4,6 @@ import numpy as np
 import pygame
 import pytest
 
-from navalrogue import NavalRogueError
 from navalrogue.play.match import Setup
 from navalrogue.play.playback import Playback
 from navalrogue.play.stage import Stage
@@ -38,6 +37,7 @@ def scrambled(arrays, limits, chance):
             field = name.removeprefix("world.").removesuffix("/values")
             most = {"f": 1e9, "i": 1 << 30}.get(array.dtype.kind, 255 if "cells" in name else 1)
             low, high = np.clip(limits.get(field, (-most * (array.dtype.kind != "u"), most)), -(2.0**61), 2.0**61)
+            low, high = (low * 0.999, high * 0.999) if array.dtype == np.float32 else (low, high)
             share = chance.choice([0, 1, -low / (high - low or 1), chance.random()], array.shape)
             changed[name] = np.clip(low + share * (high - low), low, high).astype(array.dtype)
     return changed
@@ -67,17 +67,13 @@ def test_a_scrambled_saved_game_plays_and_draws(voyage, tmp_path):
         assert np.isfinite(match.batch.worlds["ships"]["position_m"]).all()
 
 
-def test_a_scrambled_replay_is_refused_or_draws(voyage):
+def test_a_scrambled_replay_draws(voyage):
     (header, arrays), limits = voyage[1].contents(), limits_under(voyage[0].batch.worlds["rules"][0])
-    stage, canvas, drawn = Stage(), Canvas(pygame.Surface((160, 90), depth=32)), 0
+    stage, canvas = Stage(), Canvas(pygame.Surface((160, 90), depth=32))
     for trial in range(TRIALS):
-        try:
-            replay = Replay(header, scrambled(arrays, limits, np.random.default_rng(trial)))
-        except NavalRogueError:
-            continue
+        replay = Replay(header, scrambled(arrays, limits, np.random.default_rng(trial)))
         playback = Playback(replay, stage, lambda *sound: None)
-        for seconds in (0, 3, 60):
+        for seconds in (0, 3, 600):
             playback.advance(seconds)
             look(playback.view, canvas)
-        drawn += 1
-    assert drawn > TRIALS / 2
+        assert playback.played_out

@@ -52,11 +52,13 @@ class Port(_Ashore):
         voyage.save()
 
     def _sheet(self) -> FRect:
-        return self.sheet(440, 560).move_to(x=48)
+        return self.sheet(440, 530).move_to(x=48)
 
     def items(self) -> list[Item]:
         repair, price = self.trade_item("Repair hull", Trade.REPAIR), repair_gold(self.world, self.ship)
         repair.value = f"{price} gold" if self.ship.durability < self.ship.max_durability else "No damage"
+        if self.ship.lookout.foe_count and self.world.rules.ports.blockade_factor > 1:
+            repair.note = "With an enemy in sight, repairs are at blockade prices."
         items = [repair, Item("Upgrades", self._upgrades), Item("Set sail", self.back)]
         return stack(items, self._sheet().x + 32, self._sheet().y + 160, 376, 52)
 
@@ -88,11 +90,12 @@ class Port(_Ashore):
         canvas.bar(FRect(sheet.x + 68, y - 5, 250, 10), hull, hull_colour(hull))
         reading = f"{math.ceil(ship.durability)} / {ship.max_durability:.0f}"
         canvas.text(reading, (sheet.right - 32, y - 1), theme.STRONG, anchor="midright")
-        self.draw_rows(canvas, self.items())
-        canvas.rule(sheet.x + 32, sheet.right - 32, sheet.y + 340)
-        canvas.text("Heard in the tavern", (sheet.x + 32, sheet.y + 368), theme.CAPTION, theme.BRASS)
+        self.draw_rows(canvas, items := self.items())
+        canvas.text(items[0].note, (sheet.centerx, sheet.y + 328), theme.SMALL, theme.RED, "center")
+        canvas.rule(sheet.x + 32, sheet.right - 32, sheet.y + 346)
+        canvas.text("Heard in the tavern", (sheet.x + 32, sheet.y + 374), theme.CAPTION, theme.BRASS)
         words = tale(self.world, self._index)
-        canvas.text(f"“{words}”", (sheet.x + 32, sheet.y + 388), theme.PROSE, anchor="topleft", room=376, wrap=True)
+        canvas.text(f"“{words}”", (sheet.x + 32, sheet.y + 394), theme.PROSE, anchor="topleft", room=376, wrap=True)
         if not ship.lookout.boss_seen:
             note = "The navigator will mark it on your chart."
             canvas.text(note, (sheet.x + 32, sheet.bottom - 38), theme.SMALL, theme.MUTED)
