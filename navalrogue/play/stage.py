@@ -15,27 +15,28 @@ from navalrogue.state import NOBODY
 
 PICTURES = {"Automatic": None, "Full": 1.0, "Half": 0.5}  # the share of the window's width that is drawn
 
-_BUDGET_S = 0.0135  # for the picture, in a frame of 16.7 ms
+_FRAME_S = 0.016  # of work, in a sixtieth of a second
+_LEAST_BUDGET_S = 0.008  # for the picture, however long the rest of the frame takes
 _LEAST_ROWS = 270
 _SAMPLES = 20
 
 
 class Governor:
-    """Chooses the share of the window's resolution from how long pictures take."""
+    """Chooses the share of the window's resolution from how long frames take."""
 
     def __init__(self) -> None:
         self.rows = 1.5 * HEIGHT
-        self._times_s: list[float] = []
+        self._loads: list[float] = []  # each picture's time, as a share of what it may take
 
     def share(self, window_rows: int) -> float:
         """Just short of the whole is not worth the cost of scaling."""
         return 1.0 if self.rows > 0.85 * window_rows else self.rows / window_rows
 
-    def note(self, seconds: float, window_rows: int) -> None:
-        self._times_s.append(seconds)
-        if len(self._times_s) < _SAMPLES and not (len(self._times_s) > 4 and sum(self._times_s) > 0.4):
+    def note(self, picture_s: float, frame_s: float, window_rows: int) -> None:
+        self._loads.append(picture_s / max(_FRAME_S - (frame_s - picture_s), _LEAST_BUDGET_S))
+        if len(self._loads) < 5 or sum(self._loads) < _SAMPLES:  # so a slow machine is answered in fewer frames
             return
-        load, self._times_s = statistics.median(self._times_s) / _BUDGET_S, []
+        load, self._loads = statistics.median(self._loads), []
         if not 0.7 < load < 1:
             rows = self.share(window_rows) * window_rows * min(math.sqrt(0.85 / load), 1.15)
             most = window_rows * (0.85 if load >= 1 else 1)
@@ -48,6 +49,7 @@ class Stage:
         self.governor = Governor()
         self.renderer = Renderer(64, 36, threads)
         self._units = 1.0  # of the canvas, to a pixel of the picture
+        self._picture_s = 0.0
 
     def warm_up(self, world: Records, cells: Records) -> None:
         """Do the slow work of a first frame. It needs no window, so another thread may."""
@@ -64,8 +66,7 @@ class Stage:
             renderer.resize(*size)
         started_s = time.perf_counter()
         pixels = renderer.draw(world, cells, camera, offset_s, aiming)
-        if not fixed:
-            self.governor.note(time.perf_counter() - started_s, surface.height)
+        self._picture_s = 0.0 if fixed else time.perf_counter() - started_s
         picture = surface_of(pixels)
         if size != surface.size:
             picture = pygame.transform.smoothscale(picture, surface.size)
@@ -74,6 +75,12 @@ class Stage:
         else:
             surface.blit(picture, (0, 0))
         self._units = canvas.rect.w / size[0]
+
+    def note_frame(self, seconds: float, window_rows: int) -> None:
+        """A whole frame's work took this long."""
+        if self._picture_s:
+            self.governor.note(self._picture_s, seconds, window_rows)
+        self._picture_s = 0.0
 
     def project(self, position_m: complex, height_m: float) -> Point | None:
         """Where on the canvas a point of the last picture is; None if it is behind the camera."""

@@ -5,8 +5,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.records import Records
-from navalrogue.kernels.vectors import TO_PORT
+from navalrogue.kernels.vectors import TO_PORT, clamp
 from navalrogue.play.hud import gauges, markers
 from navalrogue.play.hud.chart import ChartView
 from navalrogue.play.hud.log import Log
@@ -17,8 +18,10 @@ from navalrogue.render import chase, ship_pose
 from navalrogue.rules.sailing import port_sign
 from navalrogue.state import PLAYER, TICK_S, EventKind, Outcome
 
-_TURN_S, _SWING_S = 0.22, 0.3  # time constants of the camera
+_TURN_S, _SWING_S, _SPECTATOR_SWING_S = 0.22, 0.3, 0.7  # time constants of the camera
 _LINGER_S = 2.2  # it keeps looking to the side until the shot has fallen
+_FIGHT_M = 260.0  # a spectator's camera turns to a foe this near
+_SINKING_TICKS = 80  # and stays on it as it goes down
 _ASIDE_M = 17.0
 _HALF_LOUD_M = 160.0
 _PLACED_SOUNDS = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT, EventKind.SINKING)
@@ -37,6 +40,7 @@ class SeaView:
         self.records, self.cells, self.world = world, cells, reader_of(world)
         self.stage, self._play = stage, play
         self.chart, self.log = ChartView(world, cells), Log()
+        self.spectating = True  # otherwise a person has the helm, and only their guns turn the camera
         self.follow(PLAYER)
 
     @property
@@ -52,12 +56,27 @@ class SeaView:
     def _audible_state(self) -> tuple[bool, bool]:
         return self.world.tick >= self.ship.loaded_tick, bool(self.ship.orders.anchor)
 
+    def _towards_the_fight(self) -> float:
+        world, ship = self.world, self.ship
+        foes = [world.ships[index] for index in members(world.teams[1 - ship.team])]
+        offsets_m = [
+            (foe.position_m - ship.position_m) * self._heading.conjugate()
+            for foe in foes
+            if has(ship.lookout.ships, foe.index)
+            or (foe.durability <= 0 and world.tick < foe.hit_tick + _SINKING_TICKS)
+        ]
+        near_m = [offset for offset in offsets_m if abs(offset) < _FIGHT_M and offset.imag * self._side >= 0]
+        return clamp(cmath.phase(min(near_m, key=abs)) / (math.pi / 2), -1, 1) if near_m else self._side
+
     def update(self, seconds: float, offset_s: float) -> None:
         """`seconds` of game time have been shown since the last call."""
         side = port_sign(self.ship.gun_side)
         self._linger_s = _LINGER_S if side else self._linger_s - seconds
         self._side = side or self._side * (self._linger_s > 0)
-        self._swing += (self._side - self._swing) * _eased(seconds, _SWING_S)
+        if self.spectating:
+            self._swing += (self._towards_the_fight() - self._swing) * _eased(seconds, _SPECTATOR_SWING_S)
+        else:
+            self._swing += (self._side - self._swing) * _eased(seconds, _SWING_S)
         turn_rad = cmath.phase(ship_pose(self.records, self.followed, offset_s)[1] * self._heading.conjugate())
         self._heading = cmath.rect(1, cmath.phase(self._heading) + turn_rad * _eased(seconds, _TURN_S))
         for event in markers.events_since(self.world, self._events_read):

@@ -89,6 +89,7 @@ class Viewer:
         self._offset_s += seconds
         offset_s = self._offset_s if view.world.outcome != Outcome.NONE else min(self._offset_s, 0.0)
         offset_s = max(offset_s, -_FARTHEST_BACK_S)
+        view.spectating = self.trades is None
         view.update(seconds, offset_s)
         view.draw(window.canvas, offset_s)
         draw_outcome(window.canvas, view.world)

@@ -76,6 +76,7 @@ class Window:
             self.canvas.text(message, (rect.x + 20, rect.centery), room=_NOTICE_WIDTH, wrap=True)
             top = rect.bottom + 8
         self.canvas.opacity = 1
+        self.stage.note_frame(time.perf_counter() - self._shown_s, self.canvas.surface.height)
         self._window.flip()
 
     def wait(self) -> float:

@@ -50,10 +50,12 @@ def test_the_game_keeps_its_speed_at_any_frame_rate(drive):
 def test_a_slow_machine_draws_fewer_rows(full_s, least, most):
     governor = Governor()
     for _ in range(300):
-        governor.note(full_s * governor.share(720) ** 2, 720)
+        picture_s = full_s * governor.share(720) ** 2
+        governor.note(picture_s, picture_s + 0.002, 720)
     assert least <= round(governor.share(720) * 720) <= most
-    for _ in range(300):
-        governor.note(0.005 * governor.share(720) ** 2, 720)
+    for _ in range(2000):
+        picture_s = 0.005 * governor.share(720) ** 2
+        governor.note(picture_s, picture_s + 0.002, 720)
     assert governor.share(720) == 1
 
 
@@ -260,3 +262,13 @@ def test_sounds_play_at_the_volume_that_is_set(monkeypatch):
     pygame.mixer.quit()
     assert volumes == [0.5, 0.25]
     assert playing == [sound._loops["surf"], sound._loops["music"], sound._effects["volley"], None]
+
+
+def test_the_camera_shows_the_side_whose_guns_are_held(drive):
+    game = at_sea(drive, config={"enemies": {"per_port": 0}})
+    for key, side in (("q", 1j), ("e", -1j)):
+        post_key(key)
+        ship = game.wait(1.5).ship
+        x, _ = game.app.window.stage.project(ship.position_m + 120 * side * ship.heading, 0)
+        assert 0 < x < 1280
+        post_key(key, down=False)

@@ -33,6 +33,11 @@ def _wind_astern_mps(world: Any, ship: Any) -> float:
 
 
 HINTS = {  # the most pressing first
+    "boss": Hint(
+        "The boss fleet sleeps until you fire on it. Buy upgrades first",
+        lambda world, ship: ship.lookout.boss_seen and not world.roused,
+        _never,
+    ),
     "guns": Hint(
         "Hold {guns_port} or {guns_starboard} to raise a broadside, and let go to fire",
         lambda world, ship: ship.lookout.foe_count or ship.tally.sailed_m > 350,
@@ -63,11 +68,6 @@ HINTS = {  # the most pressing first
         "Ports sell repairs and upgrades. Follow the anchor on the minimap",
         lambda world, ship: ship.lookout.ports and ship.gold,
         in_port,
-    ),
-    "boss": Hint(
-        "The boss fleet sleeps until you fire on it. Buy upgrades first",
-        lambda world, ship: ship.lookout.boss_seen and not world.roused,
-        _never,
     ),
     "chart": Hint(
         "{chart} opens the chart, and {anchor} drops or weighs the anchor",

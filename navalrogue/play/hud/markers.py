@@ -27,15 +27,11 @@ def events_since(world: Any, first: int) -> list[Any]:
 
 
 def _draw_pointer(canvas: Canvas, camera: Camera, offset_m: complex, colour: theme.Colour) -> None:
-    """On an oval round the middle of the window, towards something that is not in the picture."""
+    """At the side of the window, towards something that is not in the picture: the lower, the farther behind."""
     turn_rad = cmath.phase(offset_m * camera.facing.conjugate())
-    at = (
-        canvas.rect.centerx - math.sin(turn_rad) * canvas.rect.w * 0.2,
-        canvas.rect.h * (0.52 - math.cos(turn_rad) * 0.26),
-    )
-    degrees = 4 * round((-math.degrees(turn_rad) - 90) / 4)
-    canvas.icon("disc", at, 30, theme.GLASS)
-    canvas.icon("chevron", at, 20, colour, degrees)
+    at = 38 if turn_rad > 0 else canvas.rect.w - 38, canvas.rect.h * (0.3 + 0.24 * abs(turn_rad) / math.pi)
+    canvas.icon("disc", at, 38, theme.GLASS)
+    canvas.icon("ship", at, 22, colour, 4 * round(-math.degrees(turn_rad) / 4))
 
 
 def draw_ships(

@@ -35,7 +35,7 @@ class Sailing(Screen):
     ) -> None:
         super().__init__(app)
         self.run, self.voyage, self._again = Run(match, app.window, record_to), voyage, again
-        self.hints = Hints()
+        self.hints, self.run.view.spectating = Hints(), False
         self._unsaved_s, self._end_noted = 0.0, False
         self._buttons: dict[str, FRect] = {}  # by the command that a click gives
 

@@ -101,7 +101,7 @@ class Watching(Observing):
         self._advance(TICK_S)
 
     def _advance(self, seconds: float) -> None:
-        run = self.run
+        run, self.view.spectating = self.run, not self.at_helm
         run.advance(seconds, self._orders)
         if not run.seen_out:
             return
