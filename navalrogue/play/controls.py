@@ -194,7 +194,7 @@ class Controls:
     def forget(self) -> None:
         """Drop presses that were meant for a menu or a button, so that they give the ship no orders."""
         self._pending.clear()
-        self._held = dict.fromkeys(self._held, "")
+        self._held.pop(("mouse", pygame.BUTTON_LEFT), None)
 
     def take_action(self, anchored: bool, trade: int = Trade.NONE) -> Actions:
         """The orders for the next tick. `anchored` is the standing order, which a press reverses."""

@@ -22,6 +22,8 @@ _SMALL_TYPE_PIXELS = 24  # smaller type is oversampled, or whole pixels would sp
 
 @functools.lru_cache(maxsize=64)
 def _font(file: str, pixels: int) -> pygame.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # the user's program may quit pygame, which spoils every font
     return pygame.Font(file, pixels)
 
 
@@ -102,7 +104,6 @@ class Canvas:
     """Positions are anchored by the name of a rectangle's point, such as "midleft"."""
 
     def __init__(self, surface: Surface) -> None:
-        pygame.font.init()
         self.surface = surface
         self.scale = min(surface.width / WIDTH, surface.height / HEIGHT)
         self.rect = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
