@@ -6,6 +6,7 @@ import numpy as np
 
 from navalrogue.actions import BRANCH_COUNT, BRANCHES, Actions, check_actions
 from navalrogue.ai import Tree
+from navalrogue.ai.table import Kind
 from navalrogue.play.match import Setup
 from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Outcome, Trade
 from navalrogue_agents.agents import Agent, load_agent
@@ -34,8 +35,13 @@ class AgentMatch:
             settled["opponent"] = lasting_name(setup.opponent)  # a saved game may be opened anywhere
         self.setup = setup.model_copy(update=settled)
         self.restart(setup.level)
+        # Whatever has yet to compile does so now, while a window can show progress.
         if self.agent and not captain:
-            simulation.action_masks()  # compiles now, while a window can show progress
+            simulation.action_masks()
+        if any(node.type.kind == Kind.PYTHON for tree in self.batch.trees.values() for node in tree.nodes):
+            simulation.observe()
+            self.step(self._standing)
+            self.restart(setup.level)
 
     @property
     def over(self) -> bool:

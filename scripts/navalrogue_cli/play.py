@@ -16,8 +16,10 @@ def open_game(set_sail: bool = False, **options: Any) -> "App":
     """The window, about to show the main menu. `options` are those of `navalrogue.play.screens.title.Options`."""
     from navalrogue.play.screens.title import Options, open_title
     from navalrogue_agents.matches import AgentMatch
+    from navalrogue_envs.policies import load_policy, pretrained_policies
 
-    return windowed.open_window(lambda app: open_title(app, Options(AgentMatch, **options), set_sail))
+    enemies = [name for name in pretrained_policies() if load_policy(name).description.seat == "enemy"]
+    return windowed.open_window(lambda app: open_title(app, Options(AgentMatch, enemies, **options), set_sail))
 
 
 def _play_environment(name: str, level: int | None, record: Path | None, **keywords: Any) -> None:

@@ -61,7 +61,7 @@ def test_a_slow_machine_draws_fewer_rows(full_s, least, most):
 
 def test_the_main_menu_sets_level_world_difficulty_and_opponent(drive, home):
     game = drive(level=None).press("down", "down", "4", "2", "7", "backspace")
-    game.press("down", "left", "down", "right", "down", "left").choose("New voyage")
+    game.press("down", "left", "down", "right", "down", "right", "right").choose("New voyage")
     rules, run = game.world.rules, game.screen.run
     assert (game.world.level, rules.terrain.size_cells, run.match.batch.tree_of(0, 1).name) == (42, 176, "admiral")
     savage = rules.classes[1].ball_damage

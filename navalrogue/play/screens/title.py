@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Options(NamedTuple):
     """From the command line."""
 
     launch: Launcher
+    policies: Sequence[str] = ()  # opponents to offer besides the shipped trees
     level: int | None = None
     opponent: str | None = None
     config: Config = None
@@ -63,7 +65,9 @@ class Title(MenuScreen):
     def __init__(self, app: App, options: Options, demo: Match, set_sail: bool) -> None:
         super().__init__(app)
         self._options, self._demo, self._set_sail = options, demo, set_sail
-        self._opponents = list(dict.fromkeys([*shipped_trees(), *filter(None, [options.opponent])]))
+        self._opponents = list(
+            dict.fromkeys([*shipped_trees(), *options.policies, *filter(None, [options.opponent])])
+        )
         self.choices = app.profile.choices.model_copy()
         if options.level is not None:
             self.choices.level = options.level
@@ -115,6 +119,7 @@ class Title(MenuScreen):
 
     def items(self) -> list[Item]:
         level = "Random" if self.choices.level is None else str(self.choices.level)
+        learned = "It learned to fight by reinforcement." * (self.choices.opponent in self._options.policies)
         starts = [
             *([self._continue_item()] if self.saves else []),
             Item("New voyage", self.new_voyage, note="Sink ships, refit in port, and hunt down the boss fleet."),
@@ -126,7 +131,7 @@ class Title(MenuScreen):
             ),
             self._chooser("World", "size", list(SIZES), "A larger sea has more ports and more enemies."),
             self._chooser("Difficulty", "difficulty", list(DIFFICULTIES)),
-            self._chooser("Opponent", "opponent", self._opponents),
+            self._chooser("Opponent", "opponent", self._opponents, learned),
         ]
         ends = [Item("Settings", self._settings), Item("Quit", self.app.quit)]
         top = self.app.window.canvas.rect.centery - 80 - 24 * len(starts)
