@@ -89,7 +89,8 @@ class Simulation:
         self._reward_function = reward if callable(reward) else None
         self._interrupted = True  # until every world has been reset
         self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
-        self.steps_per_s = TICKS_PER_S / int(frame_skip)
+        rate = TICKS_PER_S / int(frame_skip)
+        self.steps_per_s = int(rate) if rate.is_integer() else rate  # gymnasium.utils.play takes only an int
         self.task["max_steps"] = (
             _NO_LIMIT
             if max_episode_steps is None

@@ -80,7 +80,8 @@ def test_a_copy_of_an_environment_draws_its_own_world(duplicate):
 
 
 def test_the_frame_rate_follows_the_frame_skip():
-    assert gym.make(DUEL, frame_skip=2).metadata["render_fps"] == 10
+    whole, part = (gym.make(DUEL, frame_skip=ticks).metadata["render_fps"] for ticks in (2, 8))
+    assert (whole, type(whole), part) == (10, int, 2.5)
 
 
 @pytest.mark.parametrize("size", [640, (640,), (0, 360), (640, 1e9), "large"])
