@@ -72,6 +72,23 @@ def test_the_order_of_the_agents_changes_nothing():
         assert row["style"]["range_m"] == pytest.approx(other["style"]["range_m"])
 
 
+def test_an_agent_with_a_memory_keeps_its_own_pace_in_both_seats():
+    class Counter:
+        frame_skip, calls = 8, 0
+
+        def act(self, obs, mask, episode_start):
+            self.calls += 1
+            return np.zeros((len(obs), 5), int)
+
+    run_arena([counter := Counter(), "corsair"], "Duel", games=4, config={"run": {"time_limit_s": 4}})
+    assert counter.calls == 2 * 10
+
+
+def test_evaluate_takes_random_as_an_opponent_by_name():
+    alone, pooled = (evaluate("admiral", "Duel", 10, opponent=named) for named in ("random", {"random": 2}))
+    assert alone.opponent == pooled.opponent == "random" and alone.win_rate == pooled.win_rate > 0.8
+
+
 def test_style_counts_each_agent_in_both_seats(standings):
     rows = rated(standings)
     assert rows[ODD_NAME]["style"]["accuracy"] is None and rows[ODD_NAME]["style"]["volleys_per_min"] == 0
