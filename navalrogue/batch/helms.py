@@ -1,12 +1,13 @@
 """Calls each pilot once, for all the ships that wait for its orders."""
 
+import contextlib
 import functools
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from navalrogue.actions import BRANCH_COUNT, MASK_SIZE, Actions, check_actions, give_orders
+from navalrogue.actions import BRANCH_COUNT, MASK_SIZE, Actions, are_valid, check_actions, give_orders
 from navalrogue.ai.table import RUNNING
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.loop import Waters
@@ -22,6 +23,7 @@ from navalrogue.state import DECISION_TICKS, NOBODY, Role, Ship, World
 Flags = NDArray[np.bool_]
 
 _WORLD, _SHIP, _ROOT, _STARTING = range(4)  # the rows of a muster
+_FEW_SHIPS = 16  # for which BLAS starts no threads, and limiting them would cost more than the product
 
 
 @kernel
@@ -62,15 +64,23 @@ def _hand_over(worlds: Records, muster: Indices, actions: Actions) -> None:
         give_orders(worlds[muster[_WORLD, row]].ships[muster[_SHIP, row]].orders, actions[row])
 
 
+@entry
+def _are_valid(actions: Actions) -> bool:
+    return are_valid(actions)
+
+
 @functools.cache
 def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _act(pilot: Pilot, observations: Floats, masks: Flags, starting: Flags) -> Actions:
     actions = pilot.actor.act(observations, masks, starting)
+    shape = len(starting), BRANCH_COUNT
+    if type(actions) is np.ndarray and actions.shape == shape and actions.dtype == np.int64 and _are_valid(actions):
+        return actions
     try:
-        return check_actions(actions, (len(starting), BRANCH_COUNT))
+        return check_actions(actions, shape)
     except NavalRogueError as error:
         raise NavalRogueError(f"the opponent {pilot.name}: {error}") from None
 
@@ -108,7 +118,8 @@ def answer_waiting_ships(batch: Batch) -> None:
         listed, others_wait = _muster(batch.waters[0], batch.frame_skips, muster)
         if listed:
             # Between small products the threads of BLAS spin, on cores that the game needs.
-            with _thread_pools().limit(limits=1, user_api="blas"):
+            few = listed <= _FEW_SHIPS
+            with contextlib.nullcontext() if few else _thread_pools().limit(limits=1):
                 _steer(batch, muster[:, :listed].copy())
     if others_wait:
         answer_python_leaves(batch)

@@ -3,7 +3,6 @@ import pickle
 import subprocess
 import sys
 
-import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -15,18 +14,10 @@ from navalrogue.play.stored.archive import write_archive
 from navalrogue.play.stored.saves import capture, read_save, resume
 from navalrogue_agents import evaluate
 from navalrogue_agents.matches import AgentMatch
+from navalrogue_cli.bench_seats import time_policy_opponent
 from navalrogue_envs import decode, parallel_env
 from navalrogue_envs.policies import policy as policy_module
-
-IDLE = np.zeros(5, np.int64)
-
-
-def make(name="Duel", **keywords):
-    return gym.make(f"NavalRogue/{name}-v0", **keywords).unwrapped
-
-
-def make_vec(name, count, **keywords):
-    return gym.make_vec(f"NavalRogue/{name}-v0", count, **keywords)
+from playing import IDLE, make, make_vec
 
 
 def turner(side):
@@ -51,7 +42,7 @@ class Spy:
 def test_a_policy_decides_at_its_own_frame_skip(own_ticks, step_ticks):
     """Against the same policy giving its orders from outside, a tick at a time."""
     policy = chaser(frame_skip=own_ticks)
-    inside, outside = make(opponent=policy, frame_skip=step_ticks), parallel_env("Duel", frame_skip=1)
+    inside, outside = make("Duel", opponent=policy, frame_skip=step_ticks), parallel_env("Duel", frame_skip=1)
     inside.reset(seed=5)
     seen, _ = outside.reset(seed=5)
     for tick in range(360):
@@ -116,11 +107,11 @@ def test_an_actor_with_a_memory_keeps_its_rows():
 
 
 def test_copies_and_snapshots_go_on_alike():
-    env = make(opponent=chaser(frame_skip=6))
+    env = make("Duel", opponent=chaser(frame_skip=6))
     env.reset(seed=1)
     play(env, 20)
     saved, copies = pickle.dumps(env.snapshot()), [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
-    expected, stranger = play(env, 40), make()
+    expected, stranger = play(env, 40), make("Duel")
     for _ in range(3):
         stranger.restore(pickle.loads(saved))
     assert [play(other, 40) for other in (*copies, stranger)] == [expected] * 3
@@ -136,7 +127,7 @@ def test_a_policy_is_found_by_name_file_or_folder(tmp_path, monkeypatch):
     assert results == [results[0]] * 4
     assert command("evaluate", "hunter", "--opponent", "hunter=1,corsair=1", "--episodes", 2) == 0
     with pytest.raises(NavalRogueError, match="did you mean 'hunter'"):
-        make(opponent="huntr")
+        make("Duel", opponent="huntr")
 
 
 def test_a_saved_game_finds_its_policy_again(tmp_path, monkeypatch):
@@ -159,11 +150,11 @@ def test_a_saved_game_finds_its_policy_again(tmp_path, monkeypatch):
 )
 def test_a_bad_opponent_is_named(opponent, complaint):
     with pytest.raises(NavalRogueError, match=complaint):
-        make(opponent=opponent)
+        make("Duel", opponent=opponent)
 
 
 def test_a_bad_action_names_the_opponent():
-    env = make(opponent=Spy(act=lambda obs, mask, start: [[7, 0, 0, 0, 0]]))
+    env = make("Duel", opponent=Spy(act=lambda obs, mask, start: np.array([[7, 0, 0, 0, 0]])))
     env.reset(seed=0)
     with pytest.raises(NavalRogueError, match=r"opponent Spy.*rudder"):
         env.step(IDLE)
@@ -176,3 +167,7 @@ def test_a_policy_opponent_needs_no_torch(tmp_path):
         "env.reset(); env.step([0] * 5); assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
+
+
+def test_the_benchmark_runs():
+    assert time_policy_opponent(worlds=2, steps=8).steps_per_s > 0

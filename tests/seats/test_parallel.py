@@ -10,9 +10,9 @@ from agent_helpers import chaser
 from navalrogue import NavalRogueError
 from navalrogue_agents import evaluate
 from navalrogue_envs import decode, parallel_env
+from playing import IDLE
 
 BATTLES = ["Duel", "Skirmish", "BossFleet", "TeamBattle"]
-IDLE = np.zeros(5, np.int64)
 SHORT = {"run": {"time_limit_s": 60}, "ships": {"player": {"durability": 8}, "enemy": {"durability": 8}}}
 
 

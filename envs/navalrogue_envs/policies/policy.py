@@ -92,7 +92,8 @@ class Policy:
         _require_known("feature", description.features, FEATURE_INDEX)
         self._columns = np.array([FEATURE_INDEX[name] for name in description.features], np.int64)
         self._heads = _bind_heads(description.branches)
-        outputs = sum(map(len, description.branches.values()))
+        self._mask_columns = np.array([column for head in self._heads for column in head.mask_columns], np.int64)
+        outputs = len(self._mask_columns)
         self._layers = _chain_layers(self.arrays, len(self._columns), outputs)
         scales = np.array([FEATURES[column].figure.scale for column in self._columns])
         self._layers[0][0][:] *= scales / list(description.features.values())
@@ -130,11 +131,11 @@ class Policy:
             self._logits(rows.take(self._columns, axis=1)),
             np.zeros((len(rows), BRANCH_COUNT), np.int64),
         )
+        if mask is not None and self.description.masked:
+            logits = np.where(np.reshape(mask, (-1, MASK_SIZE)).T[self._mask_columns], logits, _MASKED_LOGIT)
         shares = None if self.description.greedy else draw_shares(rows, 0, BRANCH_COUNT)
         for head in self._heads:
             scores = logits[head.outputs]
-            if mask is not None and self.description.masked:
-                scores = np.where(np.reshape(mask, (-1, MASK_SIZE)).T[head.mask_columns], scores, _MASKED_LOGIT)
             if shares is None:
                 chosen = scores.argmax(axis=0)
             else:
