@@ -58,11 +58,10 @@ def draw_places(canvas: Canvas, stage: Stage, world: Any, ship: Any) -> None:
         berth_m = world.ports[index].berth_m
         far_m = abs(berth_m - ship.position_m)
         if world.rules.ports.zone_m < far_m < _PORT_LABEL_M and (spot := stage.project(berth_m, 34)):
-            canvas.icon("disc", spot, 28, theme.GLASS)
-            canvas.icon("anchor", spot, 18)
-            canvas.text(
-                theme.distance(far_m), (spot[0], spot[1] + 24), theme.SMALL_STRONG, anchor="center", shadow=True
-            )
+            label = FRect(0, 0, 84, 26).move_to(center=spot)
+            canvas.panel(label, theme.GLASS, theme.CLEAR, 13)
+            canvas.icon("anchor", (label.x + 16, label.centery), 15)
+            canvas.text(theme.distance(far_m), (label.x + 30, label.centery), theme.SMALL_STRONG)
     for index in members(ship.lookout.crates & world.floating):
         if spot := stage.project(world.crates[index].position_m, 5):
             canvas.icon("disc", (spot[0], spot[1] - 16), 24, theme.GLASS)
