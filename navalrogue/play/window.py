@@ -97,3 +97,4 @@ class Window:
                 print(message, file=sys.stderr)
         self.sound.close()
         self._window.destroy()
+        pygame.event.clear()  # or the next window would take this one's loss of focus for its own

@@ -63,6 +63,7 @@ def time_frames(frames: int = 900, threads: int = 2) -> FrameTimes:
     while not (worlds["ships"]["tally"]["damage_taken"][0, 0] or match.over):
         match.step(None)
     worlds["rules"]["classes"]["ball_damage"] = 4 * TICKS_PER_S / frames
+    first_tick = int(worlds["tick"][0])
     with tempfile.TemporaryDirectory() as home:
         app = App("Benchmark", Path(home))
         app.window.stage = Stage("Full", threads)
@@ -73,7 +74,8 @@ def time_frames(frames: int = 900, threads: int = 2) -> FrameTimes:
             app.frame(1 / FRAMES_PER_S)
             times_s.append(time.perf_counter() - started_s)
         app.close()
-    assert not match.over, "the fight ended before the last frame"
+    if match.over or worlds["tick"][0] - first_tick < frames * TICKS_PER_S // FRAMES_PER_S:
+        raise RuntimeError("the fight ended, or the window lost the focus and paused, before the last frame")
     median_ms, p99_ms = 1000 * np.percentile(times_s[FRAMES_PER_S:], [50, 99])
     return FrameTimes(float(median_ms), float(p99_ms), frames)
 
