@@ -117,7 +117,8 @@ def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
         column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
         row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
         soundings[probe] = _lesser(_lesser(row, column), _lesser(last - row, last - column)) + np.float32(1)
-        chart.scratch[0, probe] = np.int32(row * stride + column)
+        cell: Any = np.int32(row * stride + column)
+        chart.scratch[0, probe] = cell
     for probe in range(_PROBE_COUNT):
         to_land = ROOTS[chart.cells.flat[chart.scratch[0, probe]].shore_squared]
         soundings[probe] = _lesser(soundings[probe], to_land) * cell_m

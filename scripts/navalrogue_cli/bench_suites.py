@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import navalrogue_agents
 from navalrogue.errors import require
-from navalrogue_cli import bench_envs, bench_render
+from navalrogue_cli import bench_arena, bench_envs, bench_render, bench_seats
 
 _VOYAGE_STEPS = 8000  # more than an episode can last, so that every world draws fresh levels
 _PIXEL_TARGETS = {"map": 76_000, "view": 10_800}  # twice Procgen Plunder, and twice ViZDoom at 160x120
@@ -77,6 +77,9 @@ def start() -> Iterator[Row]:
 
 
 def agents() -> Iterator[Row]:
+    against_policy = bench_seats.time_policy_opponent().steps_per_s
+    yield _at_least("Duel against a policy", against_policy, "steps/s", bench_seats.POLICY_TARGET_STEPS_PER_S)
+    yield _at_most("Arena of six, 1,000 games a pair", bench_arena.time_arena(), "s", bench_arena.ARENA_TARGET_S)
     navalrogue_agents.evaluate("admiral", episodes=1)
     started_s = time.perf_counter()
     navalrogue_agents.evaluate("admiral", "Duel", 2000, levels="validation")
