@@ -66,7 +66,7 @@ def test_imitation_fades_from_fights_but_not_from_trade(stage, calm, fight):
     recipe = TINY | {"warm_up": 0.2, "fade": 0.4, "imitation": 0.5, "ent_coef": 0}
     trainer = Trainer("Voyage", steps=1, recipe=recipe)
     network, obs = trainer.network, torch.tensor(trainer.view.reset()[:2])
-    network.follow_schedule(trainer.run.recipe, stage)
+    network.follow_schedule(trainer.run.recipe, stage, seeded=False)
     torch.nn.init.zeros_(network.action_net.weight)  # so every allowed choice is as likely as any other
     obs[:, -trainer.view.masked :], obs[:, -trainer.view.masked - 1] = 1, torch.tensor([0, 1])
     sailing, trading = np.log(3 * 3 * 2 * 3), np.log(len(BRANCHES["trade"]))
@@ -96,9 +96,7 @@ def test_practice_stays_out_of_the_win_rate():
 
 def test_a_run_started_from_a_policy_plays_as_it_does_until_the_critic_is_warm():
     first = train("Duel", steps=320, imitate="corsair", recipe=TINY | {"width": 16, "frame_skip": 6})
-    trainer = Trainer(
-        "Voyage", steps=64, start_from=first, imitate="none", recipe=TINY | {"warm_up": 1, "greedy": True}
-    )
+    trainer = Trainer("Voyage", steps=64, start_from=first, recipe=TINY | {"warm_up": 1, "greedy": True})
     before, after = load_policy(first), load_policy(trainer.learn())
     obs = np.random.default_rng(0).random((200, FEATURE_COUNT), np.float32)
     assert after.act(obs).tolist() == before.act(obs).tolist()

@@ -36,12 +36,19 @@ class GuidedPolicy(FastPolicy):
         self.advised, self.warming_up = hidden > 0, True
         self.entropy_weight, self.calm_weight, self.fight_weight = 0.0, 1.0, 1.0
 
-    def follow_schedule(self, recipe: Recipe, stage: float) -> None:
-        """Imitation alone while warming up. Then it fades from fights, and goes on elsewhere and in trade."""
+    def follow_schedule(self, recipe: Recipe, stage: float, seeded: bool) -> None:
+        """Imitation alone while warming up. Then it fades from fights, and goes on elsewhere and in trade.
+
+        Imitation would undo what a seeded actor knows of fighting, so that one waits, and fights unadvised.
+        """
         self.warming_up = stage < recipe.warm_up
-        if not self.warming_up:
+        if self.warming_up:
+            self.calm_weight = self.fight_weight = float(not seeded)
+        else:
             self.entropy_weight, self.calm_weight = recipe.ent_coef, recipe.imitation
-            self.fight_weight = recipe.imitation * max(0.0, 1 - (stage - recipe.warm_up) / recipe.fade)
+            self.fight_weight = (
+                recipe.imitation * max(0.0, 1 - (stage - recipe.warm_up) / recipe.fade) * (not seeded)
+            )
 
     def _agreement(self, obs: Tensor, log_probs: Tensor) -> Tensor:
         *advice, fighting = obs[:, self.features_dim : self.features_dim + len(self.sizes) + 1].T

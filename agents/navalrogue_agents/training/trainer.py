@@ -175,7 +175,7 @@ class Trainer:
         run = self.run
         run.stage = max(run.stage, run.budget.share_spent)
         if isinstance(self.network, GuidedPolicy):
-            self.network.follow_schedule(run.recipe, run.stage)
+            self.network.follow_schedule(run.recipe, run.stage, run.seeded)
         if run.stage > run.recipe.practice:
             self.view.curriculum.finish()
 
