@@ -43,7 +43,10 @@ class Recipe(BaseModel):
         default=True, description="Whether the saved policy takes its likeliest choice or draws one"
     )
     warm_up: float = Field(
-        default=0.04, ge=0, le=1, description="Share of the budget before PPO starts, when imitating or seeded"
+        default=0.04,
+        ge=0,
+        le=1,
+        description="Share of the budget before PPO starts, with --imitate or --start-from",
     )
     imitation: float = Field(
         default=0.2, ge=0, le=100, description="Weight of the imitation loss after the warm-up"
@@ -71,16 +74,13 @@ _CRUISE = [
     *("own.durability", "own.anchor*", "purse.gold", "purse.in_port", "purse.can_*", "purse.owned.*"),
     *("crates.0.*", "ports.0.*", "boss.*", "frontier.*", "chart.share", "chart.roused"),
 ]
+_LONG: dict[str, Any] = {"n_epochs": 1, "frame_skip": 8, "width": 128, "learning_rate": 2e-3, "greedy": False}
 _VOYAGE = {
     "features": [*_FLEET, *_CRUISE],
     "steps": 30_000_000,
     "num_envs": 512,
     "minibatches": 16,
-    "n_epochs": 1,
-    "frame_skip": 8,
-    "width": 128,
-    "learning_rate": 2e-3,
-    "greedy": False,
+    **_LONG,
 }
 
 # Longer steps make random play travel, so that it finds the port or the foe at all.
@@ -94,10 +94,10 @@ _CHANGES: dict[str, dict[str, Any]] = {
         **_SHORT,
     },
     "Duel": {"features": [*_SAILING, *_GUNNERY, "ships.0.*"], "steps": 3_000_000, **_FIGHT, **_SHORT},
-    "Skirmish": {"features": [*_FLEET, "frontier.*"], **_FIGHT},
+    "Skirmish": {"features": [*_FLEET, "frontier.*"], "frame_skip": 8, "n_epochs": 1, **_FIGHT},
     "BossFleet": {
         "features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"],
-        "frame_skip": 8,
+        **_LONG,
         **_FIGHT,
     },
     "Voyage": _VOYAGE,
