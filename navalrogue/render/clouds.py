@@ -19,7 +19,8 @@ Image = NDArray[np.float32]
 
 def _blurred(image: Image, passes: int) -> Image:
     for axis in (0, 1) * passes:
-        image = (np.roll(image, 1, axis) + image + np.roll(image, -1, axis)) / np.float32(3)
+        image = np.roll(image, 1, axis) + image + np.roll(image, -1, axis)
+        image /= 3
     return image
 
 

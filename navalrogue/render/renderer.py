@@ -1,8 +1,7 @@
 """Owns the buffers of a picture, and runs the passes that draw it."""
 
 import cmath
-import functools
-import operator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ from navalrogue.render.staging import bake, set_stage
 from navalrogue.settings import MAX_PORTS, MAX_SHIPS
 from navalrogue.state import MAX_BALLS, NOBODY, PLAYER, Cell, World
 
+_STRIPS_PER_THREAD = 3  # of solids; more would repeat too much work on the models that lie across them
 _LIMITS = {
     "ball_count": (0, MAX_BALLS),
     "floating": (0, 2**MAX_SHIPS - 1),
@@ -48,7 +48,10 @@ def _size_cells(world: Records, cells: Records) -> int:
     if world.shape != (1,) or world.dtype != dtype_of(World):
         raise NavalRogueError("world must be an array of one World record")
     for path, (low, high) in _LIMITS.items():
-        if not low <= (value := functools.reduce(operator.getitem, path.split("."), world)[0]) <= high:
+        column = world
+        for name in path.split("."):
+            column = column[name]
+        if not low <= (value := column[0]) <= high:
             raise NavalRogueError(f"a world whose {path} is {value} cannot be drawn")
     size = int(world["rules"]["terrain"]["size_cells"][0])
     if cells.ndim != 2 or cells.dtype != dtype_of(Cell) or not 0 < size <= min(cells.shape):
@@ -71,6 +74,13 @@ def _checked(camera: Camera) -> Camera:
         )
     facing = cmath.rect(1.0, cmath.phase(facing))
     return Camera(complex(position_m), float(height_m), facing, float(horizon), float(zoom), complex(subject_m))
+
+
+def _paint_waiting_strips(waiting: Iterator[int], strips: int, *scene: Any) -> int:
+    """The threads share `waiting`, so one that draws open sea goes on to help with the land."""
+    for number in waiting:
+        paint_solids(number, strips, *scene)
+    return 0
 
 
 class Renderer:
@@ -115,9 +125,10 @@ class Renderer:
         scene, models = (self._stage, self._scenery), all_models()
         bake(*scene, world, cells, _checked(camera))
         set_stage(*scene, world, models, float(offset_s), followed)
-        strips = [(number, self.threads) for number in range(self.threads)]
-        run_shares(paint_solids, strips, *scene, self._canvas, models)
-        shares = [(*strip, line) for strip, line in zip(strips, self._lines, strict=True)]
+        strips = 1 if self.threads == 1 else _STRIPS_PER_THREAD * self.threads
+        waiting = [(iter(range(strips)), strips)] * self.threads
+        run_shares(_paint_waiting_strips, waiting, *scene, self._canvas, models)
+        shares = [(number, self.threads, line) for number, line in enumerate(self._lines)]
         run_shares(finish, shares, *scene, self._canvas, cloud_panorama())
         return np.ascontiguousarray(self._canvas.pixels.reshape(self.height, -1)[:, : self.width])
 

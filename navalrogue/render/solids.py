@@ -1,4 +1,4 @@
-"""The second pass, a strip to each thread: land and models, their reflections, and where the foam lies."""
+"""The second pass, a strip at a time: land and models, their reflections, and where the foam lies."""
 
 from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import Array

@@ -1,4 +1,4 @@
-"""The lists of what is in a frame. One thread fills them, and then every thread paints its strip from them.
+"""The lists of what is in a frame. One thread fills them, and then every thread paints strips from them.
 
 A list that is full takes no more.
 """
