@@ -168,7 +168,8 @@ class Controls:
             self._pointer_side = side if abs(offset) > _MOUSE_DEAD_ZONE else ""
             return Input(pointer=pointer, dragging=bool(event.buttons[0]))
         if event.type == pygame.MOUSEWHEEL:
-            self._pending["lower_sails" if event.y > 0 else "furl_sails"] = _WHEEL_TICKS * min(abs(event.y), 4)
+            if event.y:  # a touchpad also scrolls sideways
+                self._pending["lower_sails" if event.y > 0 else "furl_sails"] = _WHEEL_TICKS * min(abs(event.y), 4)
             return Input(pointer=pointer, wheel=(event.y > 0) - (event.y < 0))
         command = _MOUSE_BUTTONS.get(event.button, "")
         if not self._press(("mouse", event.button), command, event.type == pygame.MOUSEBUTTONDOWN):

@@ -19,6 +19,13 @@ _FRAME_S = 0.016  # of work, in a sixtieth of a second
 _LEAST_BUDGET_S = 0.008  # for the picture, however long the rest of the frame takes
 _LEAST_ROWS = 270
 _SAMPLES = 20
+_NARROWEST_VIEW = 4 / 3  # its width over its height
+
+
+def _fitted(camera: Camera, aspect: float) -> Camera:
+    """A narrow window shows more sky and sea, rather than cutting off the sides."""
+    shrink = min(aspect / _NARROWEST_VIEW, 1.0)
+    return camera._replace(zoom=camera.zoom * shrink, horizon=camera.horizon * shrink + (1 - shrink) / 2)
 
 
 class Governor:
@@ -65,7 +72,7 @@ class Stage:
         if size != (renderer.width, renderer.height):
             renderer.resize(*size)
         started_s = time.perf_counter()
-        pixels = renderer.draw(world, cells, camera, offset_s, aiming)
+        pixels = renderer.draw(world, cells, _fitted(camera, surface.width / surface.height), offset_s, aiming)
         self._picture_s = 0.0 if fixed else time.perf_counter() - started_s
         picture = surface_of(pixels)
         if size != surface.size:

@@ -15,6 +15,8 @@ from navalrogue.play.stored.profile import Preferences, ProfileStore
 from navalrogue.play.stored.replays import load_replay
 from navalrogue.play.stored.saves import list_saves
 from navalrogue.play.synth import effects, music
+from navalrogue.play.ui import theme
+from navalrogue.play.ui.canvas import Canvas
 from navalrogue.state import EventKind, Side
 from navalrogue.upgrades import WARES
 
@@ -272,3 +274,40 @@ def test_the_camera_shows_the_side_whose_guns_are_held(drive):
         x, _ = game.app.window.stage.project(ship.position_m + 120 * side * ship.heading, 0)
         assert 0 < x < 1280
         post_key(key, down=False)
+
+
+def test_a_tall_window_shows_as_much_to_the_sides_as_one_of_four_to_three(drive):
+    game = at_sea(drive)
+    view, beam_m = game.screen.run.view, game.ship.position_m + 15j * game.ship.heading
+    columns = []
+    for size in ((1280, 960), (640, 1200)):
+        view.draw(Canvas(pygame.Surface(size)), 0)
+        columns.append(view.stage.project(beam_m, 0)[0])
+    assert 0 < columns[0] < 640 and columns[1] == pytest.approx(columns[0], abs=2)
+
+
+def test_scrolling_sideways_leaves_the_sails_alone(drive):
+    game = at_sea(drive).hold("w", 0.5)
+    before = game.ship.sail
+    pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, x=1, y=0))
+    assert game.wait(0.2).ship.sail == before > 0
+
+
+@pytest.mark.parametrize("style", [theme.BODY, theme.CAPTION])
+def test_a_letter_with_no_width_is_left_out(style):
+    canvas, selector = Canvas(pygame.Surface((640, 360))), "\N{VARIATION SELECTOR-16}"
+    assert canvas.measure(f"a{selector}b", style) == canvas.measure("ab", style)
+    assert canvas.measure(selector, style) == canvas.measure("", style)
+
+
+@pytest.mark.parametrize("screen", WAYS)
+def test_every_screen_survives_a_window_far_below_its_least_size(drive, screen):
+    """A tiling window manager ignores the least size."""
+    game = drive()
+    WAYS[screen](game)
+    for size in ((1, 1), (200, 20), (30, 300)):
+        surface = pygame.Surface(size)
+        surface.fill("magenta")
+        game.app.window.canvas = Canvas(surface)
+        game.screen.draw(game.app.window.canvas)
+        assert surface.get_at((0, 0)) != pygame.Color("magenta")

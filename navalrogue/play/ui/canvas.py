@@ -16,6 +16,7 @@ Point = tuple[float, float]
 
 WIDTH, HEIGHT = 1280, 720
 _LONGEST_TEXT = 600
+_LEAST_SCALE = 0.2  # any smaller and a space would have no width, which SDL refuses to draw
 _OVERSAMPLING = 3
 _SMALL_TYPE_PIXELS = 24  # smaller type is oversampled, or whole pixels would space its letters unevenly
 
@@ -49,10 +50,14 @@ def _shadowed(picture: Surface, spread: int) -> Surface:
 def _lettering(
     text: str, style: Style, colour: Colour, scale: float, room: int, wrap: int | None, shadow: bool
 ) -> Surface:
-    """`room` limits the width: text is wrapped if `wrap` gives an alignment, and otherwise cut short."""
+    """`room` limits the width: text is wrapped if `wrap` gives an alignment, and otherwise cut short.
+
+    Letters with no width are left out, as SDL refuses to draw one alone.
+    """
     fine = _OVERSAMPLING if style.size * scale < _SMALL_TYPE_PIXELS else 1
     font, room = _font(style.file, round(style.size * scale * fine)), room * fine
-    text = "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT]) or " "
+    letters = (letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT])
+    text = "".join(letter for letter in letters if letter.isascii() or font.size(letter)[0]) or " "
     if wrap is not None:
         font.align = wrap
         line = font.render(text, True, colour, wraplength=room)
@@ -105,7 +110,7 @@ class Canvas:
 
     def __init__(self, surface: Surface) -> None:
         self.surface = surface
-        self.scale = min(surface.width / WIDTH, surface.height / HEIGHT)
+        self.scale = max(min(surface.width / WIDTH, surface.height / HEIGHT), _LEAST_SCALE)
         self.rect = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
         self.opacity = 1.0  # of whatever is drawn next
 
