@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from navalrogue_cli.options import AGENT_HELP, Config, Json, Levels, Seed, Threa
 
 if TYPE_CHECKING:
     from navalrogue_agents.arena.tables import Table
+
+_INPUT_SUFFIXES = (".xml", ".safetensors", ".zip", ".py", ".toml")
 
 Agents = Annotated[
     list[str] | None, Argument(metavar="AGENT...", help=f"{AGENT_HELP}  [default: random and the trees]")
@@ -58,8 +61,13 @@ def _check_outputs(*paths: Path | None) -> None:
 
     given = [path.resolve() for path in paths if path]
     for path in given:
-        if path.is_dir() or any(parent.is_file() for parent in path.parents) or given.count(path) > 1:
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path's own tests raise on a name that is too long)
+        if is_folder or any(map(os.path.isfile, path.parents)) or given.count(path) > 1:
             raise NavalRogueError(f"cannot write {path}: each output needs a file name of its own, in a folder")
+        if path.suffix.lower() in _INPUT_SUFFIXES:
+            raise NavalRogueError(
+                f"{path} is named like an agent or settings: --report and --csv take a file to write"
+            )
 
 
 def _print(table: "Table") -> None:

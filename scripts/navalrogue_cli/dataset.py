@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -26,7 +27,8 @@ Root = Annotated[
 def _holds_replays(path: Path) -> bool:
     from navalrogue.play.stored.frames import SUFFIX
 
-    return any(file.suffix.lower() == SUFFIX for file in (path, *path.glob("*")))
+    inside = path.glob("*") if os.path.isdir(path) else ()  # noqa: PTH112 (Path raises on a name that is too long)
+    return any(file.suffix.lower() == SUFFIX for file in (path, *inside))
 
 
 def _from_agent(name: str, dataset_id: str | None, keywords: dict[str, Any]) -> Any:

@@ -215,3 +215,17 @@ def test_the_command_writes_every_output(tmp_path, monkeypatch, capsys):
     assert command(*words, "--env", "Duel", "--compare", "corsair", "run-1.xml", "--achievements") == 0
     assert "corsair over run-1.xml" in capsys.readouterr().out
     assert command(*words, "--report", "out") == 1 and "cannot write" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("option", ["--report", "--csv"])
+def test_an_output_does_not_replace_an_agent_when_its_own_name_is_forgotten(option, tmp_path, capsys):
+    tree = tmp_path / "mine.xml"
+    tree.write_text("my work")
+    assert command("arena", "corsair", "admiral", "--env", "Duel", "--games", "2", option, str(tree)) == 1
+    assert tree.read_text() == "my work" and "mine.xml" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("words", ["dataset", "arena corsair admiral --env Duel --games 2 --csv"])
+def test_a_file_name_that_is_too_long_is_an_error_and_no_traceback(words, tmp_path, capsys):
+    assert command(*words.split(), str(tmp_path / ("x" * 300))) == 1
+    assert "xxx" in capsys.readouterr().err
