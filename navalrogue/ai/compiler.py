@@ -244,7 +244,7 @@ def load_tree(tree: Any) -> Tree:
     if not isinstance(tree, str | os.PathLike):
         raise NavalRogueError(f"a tree is a shipped name or the path of an XML file, not {tree!r:.80}")
     path = shipped_trees().get(str(tree), Path(tree))
-    if path.suffix.lower() != ".xml" and not path.is_file():
+    if path.suffix.lower() != ".xml" and not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long name)
         raise NavalRogueError(f"{unknown('tree', str(tree), _LADDER)} Or give the path of an XML file.")
     library = Library(path)
     compiler = _Compiler(library)

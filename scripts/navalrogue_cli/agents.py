@@ -8,9 +8,9 @@ from navalrogue_agents.agents import Agent, load_agent
 from navalrogue_envs.policies import Policy
 
 
-def load_agents(names: Sequence[str], seed: int) -> list[Agent]:
-    """`module:callable` also finds modules in the working directory, as it would under `python`."""
-    if any(":" in name for name in names) and "" not in sys.path:
+def load_agents(names: Sequence[str], seed: int, opponent: str = "") -> list[Agent]:
+    """`module:callable`, here or in `opponent`, also looks in the working directory, as it would under `python`."""
+    if any(":" in name for name in (*names, opponent)) and "" not in sys.path:
         sys.path.append("")
     return [load_agent(name, seed) for name in names]
 

@@ -33,9 +33,12 @@ def _rate(summary: Mapping[str, Any], name: str) -> str:
 
 
 def _recordings(selection: str, folder: Path, limit: int, name: str) -> Any:
+    from navalrogue.files import make_folder
     from navalrogue_agents.recording import Recordings
 
-    return Recordings(selection, folder, limit, name)
+    recordings = Recordings(selection, folder, limit, name)
+    make_folder(folder)  # now, so that a bad one does not cost the results
+    return recordings
 
 
 def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) -> None:
@@ -88,7 +91,7 @@ def evaluate(
 
     summaries = []
     with contextlib.redirect_stdout(sys.stderr):  # a user's agent may print
-        players = load_agents(agents, seed)
+        players = load_agents(agents, seed, opponent)
         env = env or trained_env(players)
         for name, player in zip(agents, players, strict=True):
             recordings = _recordings(record, record_to, record_limit, name) if record else None

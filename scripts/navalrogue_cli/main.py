@@ -3,6 +3,7 @@
 A sub-command's module imports the game inside its function, so that `--help` never waits for it.
 """
 
+import io
 import shlex
 import sys
 from collections.abc import Sequence
@@ -54,12 +55,14 @@ app.command()(bench)
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in SystemExit. Bad input becomes one message on standard error, and status 1."""
     words = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # users' names may be outside its encoding
     try:
         app(words, prog_name="navalrogue", obj=shlex.join(["navalrogue", *words]))  # for commands that record it
-    except ValueError as error:
+    except (ValueError, OSError, MemoryError) as error:
         from navalrogue.errors import NavalRogueError
 
-        if not isinstance(error, NavalRogueError):
+        if not isinstance(error, NavalRogueError | OSError | MemoryError):
             raise
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {str(error) or type(error).__name__}", file=sys.stderr)
         sys.exit(1)

@@ -31,11 +31,14 @@ Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 
 def parse_levels(text: str) -> str | range:
     """What `--levels` stands for, as the environments take it."""
-    start, colon, stop = text.partition(":")
-    return range(int(start), int(stop)) if colon and start.isdecimal() and stop.isdecimal() else text
+    ends = re.fullmatch(r"\s*(\d{1,30})\s*:\s*(\d{1,30})\s*", text.replace("_", ""))
+    return range(int(ends[1]), int(ends[2])) if ends else text
 
 
 def parse_opponent(text: str) -> str | dict[str, float]:
     """What `--opponent` stands for: one name, or a pool such as admiral=3,corsair=1."""
-    members = [re.fullmatch(r"\s*(.+?)\s*=\s*(\d+\.?\d*)\s*", item) for item in text.split(",")]
-    return {member[1]: float(member[2]) for member in members if member} if all(members) else text
+    members = [re.fullmatch(r"\s*(.+?)\s*=\s*(\d+\.?\d*|\.\d+)\s*", item) for item in text.split(",")]
+    pool: dict[str, float] = {}
+    for member in filter(None, members):
+        pool[member[1]] = pool.get(member[1], 0) + float(member[2])
+    return pool if all(members) else text

@@ -1,11 +1,13 @@
 """`navalrogue tree`: copy, check and draw behaviour trees, and write the editors' palette."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from navalrogue_cli.options import Config, Env, Level, Opponent
+from navalrogue_cli.options import Config, Env, Level, Opponent, parse_opponent
 
 if TYPE_CHECKING:
     from navalrogue.ai import Tree
@@ -27,7 +29,8 @@ def load_plugins(plugins: list[str] | None) -> None:
     for plugin in plugins or ():
         from navalrogue.ai.plugins import load_plugin
 
-        load_plugin(plugin)
+        with contextlib.redirect_stdout(sys.stderr):  # what it prints is no part of a command's JSON
+            load_plugin(plugin)
 
 
 def _deliver(text: str, out: Path | None) -> None:
@@ -79,7 +82,7 @@ def _statuses(tree: "Tree", steps: int, env: str, level: int, opponent: str, con
     from navalrogue.state import PLAYER
     from navalrogue_envs.single import NavalRogueEnv
 
-    game = NavalRogueEnv(env, captain=tree, opponent=opponent, config=config)
+    game = NavalRogueEnv(env, captain=tree, opponent=parse_opponent(opponent), config=config)
     game.reset(seed=0, options={"level": level})
     for _ in range(steps):
         _, _, terminated, truncated, _ = game.step(game.action_space.sample())  # the captain ignores it

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from agent_helpers import chaser, command
 from navalrogue import ENVIRONMENTS, NavalRogueError
 from navalrogue.files import write_atomically
 from navalrogue_cli import chart
+from navalrogue_cli.options import parse_levels, parse_opponent
 from navalrogue_envs.options import check_start
 from navalrogue_envs.simulation import Simulation
 
@@ -101,6 +103,68 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(NavalRogueError, match=r"log\.txt: No space"):
         write_atomically("log.txt", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_only_a_file_is_ever_replaced():
+    os.mkfifo("pipe")
+    Path("loop").symlink_to("loop")
+    Path("file").touch()
+    for name, complaint in (
+        ("pipe", "not a file"),
+        ("loop", "loop"),
+        (".", "not a file"),
+        ("file/x", "a file has"),
+    ):
+        with pytest.raises(NavalRogueError, match=complaint):
+            write_atomically(name, "new")
+    assert Path("pipe").is_fifo() and len(list(Path().iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tree check LONG",
+        "tree copy admiral LONG.xml",
+        "tree palette --out LONG",
+        "--plugin LONG.py tree check admiral",
+        "evaluate admiral --levels 0:" + "9" * 5000,
+    ],
+    ids=lambda line: line[:20],
+)
+def test_words_that_are_too_long_get_a_message(line, capsys):
+    assert command(*line.replace("LONG", "x" * 300).split()) == 1
+    assert capsys.readouterr().err.startswith("Error: ")
+
+
+def test_a_name_outside_the_terminals_encoding_is_escaped(monkeypatch):
+    tree = '<root><BehaviorTree><Doze name="\u932d"/></BehaviorTree></root>'
+    Path("mine.xml").write_text(tree, "utf-8")
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert command("tree", "show", "mine.xml") == 0
+    assert rb'Doze "\u932d"' in terminal.buffer.getvalue()
+
+
+def test_an_opponent_is_found_in_the_working_directory_and_a_plugin_spoils_no_json(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    Path("rival.py").write_text("def act(obs, mask, start):\n    return [[0] * 5] * len(obs)")
+    Path("loud.py").write_text("print('ahoy')")
+    line = "--plugin loud.py evaluate corsair --opponent rival:act --episodes 1 --json"
+    assert command(*line.split()) == 0
+    assert json.loads(capsys.readouterr().out)[0]["opponent"] == "rival:act"
+
+
+def test_a_bad_folder_for_replays_is_refused_before_any_play(capsys, monkeypatch):
+    monkeypatch.setattr("navalrogue_agents.evaluate", pytest.fail)
+    Path("file").touch()
+    assert command("evaluate", "corsair", "--record", "all", "--record-to", "file") == 1
+    assert "a file has that name" in capsys.readouterr().err
+
+
+def test_pools_and_ranges_as_people_write_them():
+    assert parse_opponent("admiral=1, corsair=.5,admiral=2") == {"admiral": 3, "corsair": 0.5}
+    assert parse_levels("200_000:200_100") == range(200_000, 200_100)
+    assert command("tree", "show", "corsair", "--after", 1, "--opponent", "admiral=3,corsair=1") == 0
 
 
 def test_make_installs_again_only_when_the_project_or_the_extra_changes(tmp_path, monkeypatch):
