@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from navalrogue.errors import NavalRogueError, read_limited
 from navalrogue.kernels.records import Records, zeros
@@ -39,7 +39,7 @@ def read_config(config: Config) -> Mapping[str, Any]:
 def load_settings(config: Config = None, defaults: Settings | None = None) -> Settings:
     """`defaults` with the changes in `config`. On a smaller map, spacings left alone shrink in proportion."""
     defaults = defaults or Settings()
-    changes = read_config(config)
+    changes = vars(config) if isinstance(config, Settings) else read_config(config)
     settings = _validate(_merge(defaults.model_dump(), changes))
     scale = _width_m(settings) / _width_m(defaults)
     if scale >= 1:
@@ -55,10 +55,10 @@ def _width_m(settings: Settings) -> float:
 
 
 def _merge(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Names match in any letter case."""
+    """Names match in any letter case. A section given as a model is opened, or it would not be validated."""
     merged, spellings = dict(base), dict[str, str]()
-    for spelling, value in changes.items():
-        key = str(spelling).lower()
+    for spelling, given in changes.items():
+        key, value = str(spelling).lower(), vars(given) if isinstance(given, BaseModel) else given
         if spellings.setdefault(key, spelling) != spelling:
             raise NavalRogueError(f"config: {spellings[key]!r} and {spelling!r} name the same setting")
         if isinstance(value, Mapping) and isinstance(base.get(key), dict):

@@ -35,6 +35,13 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
     raise NavalRogueError(f"{name} must be an integer {span}, not {value!r}")
 
 
+def is_number(value: object, low: float, high: float) -> bool:
+    """Whether `value` is a real number of any type from `low` to `high`, which NaN is not."""
+    if isinstance(value, numbers.Integral):
+        return low <= int(value) <= high  # it may be too large for a float
+    return isinstance(value, numbers.Real) and low <= float(value) <= high
+
+
 def read_limited(path: Path, kind: str, limit_bytes: int) -> bytes:
     """The contents of a user's file, which is refused unread if it is larger than any real one."""
     try:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from navalrogue.ai.compiler import NodeInfo, Tree
 from navalrogue.ai.table import Kind
+from navalrogue.errors import NavalRogueError
 
 _LABEL_CHARACTERS = 60
 _PORT_CHARACTERS = 70  # on one line of a picture
@@ -40,6 +41,8 @@ def _rows(tree: Tree, statuses: Sequence[str] | None) -> Iterator[tuple[int, Nod
 
     A subtree is folded to one row if it was not ticked or, without statuses, if it has been drawn already.
     """
+    if statuses is not None and len(statuses) != len(tree.nodes):
+        raise NavalRogueError(f"there are {len(statuses)} statuses for the {len(tree.nodes)} nodes of {tree.name}")
     index, drawn = 0, set()
     while index < len(tree.nodes):
         node, status = tree.nodes[index], "" if statuses is None else statuses[index]

@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
 from navalrogue.ai.catalogue import GENERIC_TAGS, NODE_TYPES, SUBTREE, NodeType, PortType
 from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, SUCCESS, Key, Kind, Status
 from navalrogue.ai.values import LARGEST
-from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.errors import NavalRogueError, is_number, unknown
 from navalrogue.senses.features import FEATURE_INDEX
 
 
@@ -58,8 +58,10 @@ def _register(
     inputs: Mapping[str, float],
     outputs: Sequence[str],
 ) -> None:
+    if not isinstance(inputs, Mapping):
+        raise NavalRogueError(f"{name}'s inputs must map each port to its default, not {inputs!r:.80}")
     for key, default in inputs.items():
-        if not isinstance(default, int | float | np.number) or not abs(float(default)) <= LARGEST:
+        if not is_number(default, -LARGEST, LARGEST):
             raise NavalRogueError(
                 f"the default of {name}'s input {key} must be a finite number, not {default!r:.80}"
             )
@@ -117,6 +119,8 @@ def register_service(
     """
     if not callable(function):
         raise NavalRogueError(f"the service {name} must be a function, not {function!r:.80}")
+    if not isinstance(outputs, Iterable):
+        raise NavalRogueError(f"the service {name}'s outputs must be a list of port names, not {outputs!r:.80}")
     outputs = (outputs,) if isinstance(outputs, str) else tuple(outputs)
     _register(name, partial(_serve, name, function, outputs), function, inputs or {}, outputs)
 

@@ -184,3 +184,9 @@ def test_a_helms_bad_answer_is_refused(stage, returned):
 def test_a_bad_registration_is_refused(register, arguments, message):
     with pytest.raises(NavalRogueError, match=message):
         register(*arguments)
+
+
+@pytest.mark.parametrize(("outputs", "inputs"), [(None, None), (["out"], ["gain"]), (["out"], {"gain": 10**400})])
+def test_ports_of_the_wrong_type_are_named(outputs, inputs):
+    with pytest.raises(NavalRogueError, match=r"Odd's (in|out)put"):
+        register_service("Odd", lambda seats: {}, outputs, inputs)
