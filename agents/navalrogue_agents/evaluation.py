@@ -1,6 +1,6 @@
 """Plays a fixed list of episodes, each to its end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -60,6 +60,8 @@ def seat_keywords(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
     """The keywords of a `Simulation` that this agent plays in."""
     if "captain" in keywords:
         raise NavalRogueError("evaluate takes no captain: give the tree as the agent")
+    for keyword in keywords.keys() & {"render_mode", "render_size"}:
+        raise NavalRogueError(f"evaluate takes no {keyword}: to see its episodes, record them")
     if isinstance(agent, Tree):
         return keywords | {"captain": agent}
     own = getattr(agent, "frame_skip", None)
@@ -70,12 +72,19 @@ def seat_keywords(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
 
 def _seat_opponent(opponent: Any, seed: int) -> Any:
     """Environments take neither `random` nor `module:callable` by name."""
-    if isinstance(opponent, dict):
+    if isinstance(opponent, Mapping):
         return {_seat_opponent(member, seed): weight for member, weight in opponent.items()}
     if isinstance(opponent, list | tuple):
         return [_seat_opponent(member, seed) for member in opponent]
     is_code = isinstance(opponent, str) and (opponent == "random" or ":" in opponent)
     return load_agent(opponent, seed) if is_code else opponent
+
+
+def _opponent_name(opponent: Any) -> str:
+    """A pool's weights are part of what was played."""
+    if isinstance(opponent, Mapping) and len(set(opponent.values())) > 1:
+        return ", ".join(f"{agent_name(member)}={weight:g}" for member, weight in opponent.items())
+    return ", ".join(map(agent_name, opponent if isinstance(opponent, list | tuple | Mapping) else [opponent]))
 
 
 def give_actions(
@@ -161,11 +170,10 @@ def evaluate(
         record.write(
             simulation, fixtures, player, agent_name(agent), keywords | {"opponent": enemies, "levels": levels}
         )
-    is_pool = isinstance(opponent, list | tuple | dict)
     return Evaluation(
         agent=agent_name(agent),
         env=scenario.name,
-        opponent=", ".join(map(agent_name, opponent if is_pool else [opponent])),
+        opponent=_opponent_name(opponent),
         levels=levels
         if isinstance(levels, str)
         else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),

@@ -5,6 +5,7 @@ from scipy.stats import binomtest
 
 from agent_helpers import chaser
 from navalrogue import ENVIRONMENTS, NavalRogueError
+from navalrogue.actions import MASK_SIZE
 from navalrogue.ai import shipped_trees
 from navalrogue_agents import evaluate, load_agent
 from navalrogue_agents.results import rate_interval
@@ -84,6 +85,17 @@ def test_an_agent_with_a_memory_keeps_its_rows_and_learns_of_each_start():
     assert counter.starts.tolist() == [3, 2, 2]
 
 
+def test_results_name_a_pools_weights():
+    result = evaluate(drift, episodes=2, config=SHORT, opponent={"admiral": 3, "corsair": 0.5})
+    assert result.opponent == "admiral=3, corsair=0.5"
+
+
+def test_the_random_agent_takes_images():
+    images = np.random.default_rng(0).integers(256, size=(9, 64, 64, 3), dtype=np.uint8)
+    actions = load_agent("random").act(images, np.ones((9, MASK_SIZE), bool))
+    assert actions.shape == (9, 5) and len(np.unique(actions, axis=0)) > 5
+
+
 def test_every_way_to_name_an_agent(tmp_path, monkeypatch):
     chaser().save(tmp_path / "run" / "policy.safetensors")
     (tmp_path / "crew.py").write_text(
@@ -111,6 +123,7 @@ def test_every_way_to_name_an_agent(tmp_path, monkeypatch):
         (chaser(frame_skip=8), {"frame_skip": 4}, "frame_skip 8, not 4"),
         ("random", {"episodes": 0}, "episodes"),
         ("random", {"episodes": 10**9}, "episodes"),
+        ("random", {"render_mode": "human"}, "takes no render_mode"),
         ("random", {"seed": -1}, "seed"),
         ("random", {"oponent": "admiral"}, "did you mean 'opponent'"),
     ],

@@ -1,6 +1,7 @@
 """Random choices that depend only on the observation and a seed, so that batching never changes an episode."""
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ def draw_shares(observations: NDArray[np.float32], seed: int, count: int) -> NDA
     An observation holds the time left, so no two steps of a run draw the same numbers.
     """
     words = np.ascontiguousarray(observations, np.float32).view(np.uint32)
+    words = words.reshape(len(words), math.prod(words.shape[1:]))  # of an image too
     multipliers = _multipliers(seed, count + words.shape[1])
     mixed = multipliers[:count, None] + words @ multipliers[count:]
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
