@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from navalrogue.errors import NavalRogueError, is_number
+
 
 class Achievement(NamedTuple):
     statistic: str  # a field of the player's tally, or runs_won
@@ -39,4 +41,7 @@ ACHIEVEMENTS = {
 
 def crafter_score(rates: Iterable[float]) -> float:
     """From each achievement's rate (0 to 1), the geometric mean of 1 + the percentages, less 1: 0 to 100."""
-    return float(np.expm1(np.mean(np.log1p(100 * np.fromiter(rates, float)))))
+    listed = [rate.item() if isinstance(rate, np.generic) else rate for rate in rates]
+    if not listed or not all(is_number(rate, 0, 1) for rate in listed):
+        raise NavalRogueError(f"crafter_score takes a rate from 0 to 1 for each achievement, not {listed!r:.80}")
+    return float(np.expm1(np.mean(np.log1p(100 * np.array(listed, float)))))

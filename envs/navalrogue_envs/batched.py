@@ -12,7 +12,8 @@ from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import Records
 from navalrogue_envs.controls import Controls
 from navalrogue_envs.options import check_worlds
-from navalrogue_envs.simulation import Simulation, Snapshot
+from navalrogue_envs.simulation import Simulation
+from navalrogue_envs.snapshots import Snapshot
 
 
 def batch_metadata(simulation: Simulation) -> dict[str, Any]:
@@ -38,8 +39,7 @@ class BatchControls(Controls):
     def restore(self, snapshots: Snapshot | Sequence[Snapshot], worlds: Any = None) -> None:
         """Put a snapshot in each of the chosen worlds, or the same one in all of them."""
         chosen = check_worlds(worlds, self.simulation.count)
-        several = isinstance(snapshots, list | tuple) and not isinstance(snapshots, Snapshot)
-        listed: Any = snapshots if several else [snapshots] * len(chosen)
+        listed: Any = snapshots if isinstance(snapshots, list | tuple) else [snapshots] * len(chosen)
         if len(listed) != len(chosen):
             raise NavalRogueError(f"restore was given {len(listed)} snapshots for {len(chosen)} worlds")
         self.simulation.restore(chosen, listed)

@@ -24,6 +24,7 @@ class Controls:
         self.simulation.configure(levels=levels, config=config, opponent=opponent, worlds=worlds)
 
     def _seat(self, ship: int, world: int) -> tuple[int, int]:
+        self.simulation.require_whole()
         world = whole_number("world", world, 0, self.simulation.count - 1)
         return world, whole_number("ship", ship, 0, int(self.simulation.state()["rules"]["ship_count"][world]) - 1)
 

@@ -45,7 +45,8 @@ def check_start(seed: Any, options: Any, count: int) -> Start:
     for name in options:
         if name not in _OPTIONS:
             raise NavalRogueError(unknown("option", name, _OPTIONS))
-    if seed is not None and not isinstance(seed, list | tuple | range | np.ndarray):
+    seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+    if seed is not None and not isinstance(seed, list | tuple | range):
         seed = range(first := whole_number("seed", seed, 0), first + count)
     seeds = [None if one is None else whole_number("seed", one, 0) for one in _each("seed", seed, count)]
     levels = [
@@ -64,7 +65,10 @@ def check_worlds(worlds: Any, count: int) -> list[int]:
     """The indices that None (all), an index, a sequence of them or a boolean mask stands for."""
     if worlds is None:
         return list(range(count))
-    chosen = np.atleast_1d(worlds)
+    try:
+        chosen = np.atleast_1d(worlds)
+    except ValueError:
+        raise NavalRogueError(f"worlds must be an index, a list of them or a mask, not {worlds!r:.80}") from None
     if chosen.dtype == bool and chosen.shape == (count,):
         chosen = np.flatnonzero(chosen)
     return [whole_number("a world's index", index, 0, count - 1) for index in chosen.tolist()]

@@ -1,6 +1,5 @@
 """Checks a choice of levels, settings and opponents, and packs it for the kernel that draws episodes."""
 
-import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,10 +8,12 @@ import numpy as np
 from navalrogue.ai import Tree
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.pilots import Pilot
-from navalrogue.errors import NavalRogueError
+from navalrogue.errors import NavalRogueError, is_number
 from navalrogue.kernels.records import Records
 from navalrogue_envs.episodes import MAX_OPPONENTS
 from navalrogue_envs.opponents import load_opponent
+
+_HEAVIEST = 1e300  # a whole pool of such weights has a finite sum
 
 
 class Pool(NamedTuple):
@@ -26,10 +27,7 @@ def load_pool(opponent: Any) -> Pool:
     weights = list(opponent.values()) if isinstance(opponent, Mapping) else [1.0] * len(listed)
     if not 1 <= len(listed) <= MAX_OPPONENTS:
         raise NavalRogueError(f"opponent: a pool holds 1 to {MAX_OPPONENTS} opponents, not {len(listed)}")
-    if (
-        not all(isinstance(weight, int | float | np.number) and float(weight) >= 0 for weight in weights)
-        or not 0 < sum(weights) < math.inf
-    ):
+    if not all(is_number(weight, 0, _HEAVIEST) for weight in weights) or not any(weights):
         raise NavalRogueError(f"opponent: weights must be finite, not negative and not all zero, not {weights}")
     return Pool(tuple(map(load_opponent, listed)), tuple(map(float, weights)))
 

@@ -1,13 +1,13 @@
 """Rewards: the rules keep a tally, each term measures one thing in it, and weights price the terms."""
 
-import math
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.errors import NavalRogueError, is_number, unknown
 from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import fields_of
@@ -57,12 +57,18 @@ PRESETS: dict[str, dict[str, float]] = {
     "cautious": _SHAPED | {"damage_dealt": 1.5, "damage_taken": -0.4, "sinkings": 3.5, "time": -0.6},
 }
 
+MAX_WEIGHT = 10**9  # so that rewards stay finite in float32
+
 _NEAR_M = 1000.0  # nearness halves at this distance
 
 
 def weights_of(reward: Reward) -> tuple[float, ...]:
     """A weight for each of TERMS. A function's terms are reported unweighted."""
     if callable(reward):
+        try:
+            inspect.signature(reward).bind("terms", "state")
+        except (TypeError, ValueError):
+            raise NavalRogueError(f"a reward function takes (terms, state), unlike {reward!r:.80}") from None
         return (1.0,) * len(TERMS)
     if isinstance(reward, str):
         if reward not in PRESETS:
@@ -75,8 +81,10 @@ def weights_of(reward: Reward) -> tuple[float, ...]:
     for term, weight in reward.items():
         if term not in TERMS:
             raise NavalRogueError(unknown("reward term", term, TERMS))
-        if not isinstance(weight, int | float | np.number) or not math.isfinite(weight):
-            raise NavalRogueError(f"the weight of {term} must be a finite number, not {weight!r}")
+        if not is_number(weight, -MAX_WEIGHT, MAX_WEIGHT):
+            raise NavalRogueError(
+                f"the weight of {term} must be a finite number within {MAX_WEIGHT:,} of zero, not {weight!r:.80}"
+            )
     return tuple(float(reward.get(term, 0.0)) for term in TERMS)
 
 

@@ -1,6 +1,7 @@
 """Many worlds behind the `VecEnv` interface of stable-baselines3."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -17,6 +18,7 @@ from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import REWARD, STEPS, reports
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
 from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.snapshots import Snapshot
 
 _ROW_FOR_EACH_WORLD = ("action_masks", "expert_action", "state", "observe", "snapshot")
 
@@ -80,6 +82,12 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         simulation.restart(worlds, observations)
         for index in worlds.tolist():
             self.reset_infos[index] = {"level": int(levels[index])}
+
+    def restore(self, snapshots: Snapshot | Sequence[Snapshot], worlds: Any = None) -> None:
+        listed = snapshots if isinstance(snapshots, list | tuple) else [snapshots]
+        if any(isinstance(snapshot, Snapshot) and snapshot.ended for snapshot in listed):
+            raise NavalRogueError("a snapshot's episode has ended, and a VecEnv's worlds are always in play")
+        super().restore(snapshots, worlds)
 
     def get_images(self) -> list[Frame]:
         return self._screen.frames()

@@ -1,7 +1,7 @@
 """A batch of episodes. The Gymnasium and stable-baselines3 environments are thin adapters over this."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from navalrogue.actions import BRANCH_COUNT, BRANCHES, MASK_SIZE, Actions, check_actions
 from navalrogue.ai import load_tree
-from navalrogue.batch.arrays import Batch, Saved, copy_of, raw
+from navalrogue.batch.arrays import Batch, raw
 from navalrogue.batch.helms import answer_waiting_ships
 from navalrogue.batch.seats import describe_seats, write_player_masks
 from navalrogue.batch.threads import MAX_THREADS, run_shares
 from navalrogue.config import Config, load_settings, pack_rules
-from navalrogue.errors import NavalRogueError, unknown, whole_number
+from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.senses.features import FEATURE_COUNT
 from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
@@ -26,6 +26,7 @@ from navalrogue_envs.options import Start, check_worlds
 from navalrogue_envs.plans import load_pool, range_of, require_in_step, span_of, write_pool
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
+from navalrogue_envs.snapshots import Snapshot, Stamp, settle_command
 from navalrogue_envs.stepping import advance, begin
 
 Observations = NDArray[np.float32]
@@ -37,14 +38,6 @@ _KEYWORDS = (
     *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
     *("expert", "captain", "threads", "render_mode", "render_size", "observation"),
 )
-
-
-class Snapshot(NamedTuple):
-    """One world in mid-episode. It never changes, so it can be restored any number of times."""
-
-    scenario: str
-    saved: Saved
-    episode: Records
 
 
 class Simulation:
@@ -75,9 +68,9 @@ class Simulation:
             raise NavalRogueError(f"{'levels' if levels is None else 'opponent'} cannot be None")
         if observation not in OBSERVATIONS:
             raise NavalRogueError(unknown("observation", observation, OBSERVATIONS))
-        if not isinstance(shaping_gamma, int | float | np.floating) or not 0 < shaping_gamma <= 1:
+        if not is_number(shaping_gamma, 0, 1) or not shaping_gamma:
             raise NavalRogueError(f"shaping_gamma must be above 0 and at most 1, not {shaping_gamma!r}")
-        self.scenario = find_scenario(scenario)
+        self._stamp, self.scenario = Stamp(), find_scenario(scenario)
         self.count = count = whole_number("num_envs", count, 1, MAX_WORLDS)
         self.settings = load_settings(config, default_settings(self.scenario.name))
         self.batch = Batch(count, whole_number("threads", threads, 1, MAX_THREADS))
@@ -215,8 +208,8 @@ class Simulation:
         assert self._reward_function is not None
         self._interrupted = True
         terms = {term: self.episodes["terms"][term] * stepped for term in TERMS}
-        rewards = np.asarray(self._reward_function(terms, self.state()), np.float64)
-        if rewards.shape != (self.count,) or not np.isfinite(rewards).all():
+        rewards = np.asarray(self._reward_function(terms, self.state()))
+        if rewards.dtype.kind not in "biuf" or rewards.shape != (self.count,) or not np.isfinite(rewards).all():
             raise NavalRogueError(
                 f"the reward function must return {self.count} finite numbers, not {rewards!r:.80}"
             )
@@ -277,7 +270,7 @@ class Simulation:
 
     def snapshot(self, index: int) -> Snapshot:
         self.require_whole()
-        return Snapshot(self.scenario.name, self.batch.save(index), copy_of(self.episodes[index : index + 1]))
+        return Snapshot(self.scenario.name, self.batch, self.episodes, index)
 
     def restore(self, worlds: Sequence[int], snapshots: Sequence[Snapshot]) -> None:
         for snapshot in snapshots:
@@ -286,12 +279,13 @@ class Simulation:
                 raise NavalRogueError(f"restore takes a snapshot of {self.scenario.name}, not {what}")
         if len(set(worlds)) < self.count:
             self.require_whole()
+        self._interrupted = True  # stays so if the batch cannot grow to hold one of them
         for index, snapshot in zip(worlds, snapshots, strict=True):
-            self.batch.load(index, snapshot.saved)
-            raw(self.episodes)[index] = raw(snapshot.episode)[0]
-            self.levels[index] = snapshot.saved.world["level"][0]
+            snapshot.write(self.batch, self.episodes, index)
+            settle_command(self.batch, index, self.task[0])
+            self.levels[index] = snapshot.level
+            self._share_out()
         self._interrupted = False
-        self._share_out()
 
     def observe(self) -> Observations:
         """Every world's observation as it stands."""

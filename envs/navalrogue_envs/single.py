@@ -17,7 +17,8 @@ from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import reports
 from navalrogue_envs.screens import RENDER_SIZE, Screen
-from navalrogue_envs.simulation import Simulation, Snapshot
+from navalrogue_envs.simulation import Simulation
+from navalrogue_envs.snapshots import Snapshot
 
 _SHAPE = (BRANCH_COUNT,)
 

@@ -7,7 +7,8 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 from navalrogue import NavalRogueError
-from navalrogue_envs import decode, make_sb3
+from navalrogue.settings import Settings, Terrain
+from navalrogue_envs import crafter_score, decode, make_sb3, snapshots
 from navalrogue_envs.stepping import advance, begin
 from playing import IDLE, assert_same, make, make_vec, random_actions
 
@@ -88,6 +89,7 @@ def test_a_bad_reset(keywords, match):
         ({"config": {"wind": {"min_mps": 0}}, "levels": "tset"}, "did you mean 'test'"),
         ({"levels": "test", "worlds": [0, 2]}, "index"),
         ({"levels": "test", "worlds": [True]}, "index"),
+        ({"levels": "test", "worlds": [0, [1]]}, "worlds"),
     ],
 )
 def test_a_bad_configure(keywords, match):
@@ -96,8 +98,48 @@ def test_a_bad_configure(keywords, match):
 
 def test_a_bad_restore():
     duel, skirmish = (pair(make, name)[0].snapshot() for name in ("Duel", "Skirmish"))
-    for snapshots, match in (([duel, skirmish], "Skirmish"), ([duel] * 3, "3 snapshots"), (b"", "bytes")):
-        refuses(pair(make_vec, "Duel", 2), match, lambda envs, snapshots=snapshots: envs.restore(snapshots))
+    for given, match in (([duel, skirmish], "Skirmish"), ([duel] * 3, "3 snapshots"), (b"", "bytes")):
+        refuses(pair(make_vec, "Duel", 2), match, lambda envs, given=given: envs.restore(given))
+
+
+def test_a_snapshot_shows_nothing_that_could_be_edited():
+    saved = pair(make, "Duel")[0].snapshot()
+    assert [name for name in dir(saved) if name[0] != "_"] == ["ended", "level", "scenario", "write"]
+    with pytest.raises(AttributeError):
+        saved.scenario = "Voyage"
+
+
+def test_another_version_does_not_unpickle_a_snapshot_or_an_environment(monkeypatch):
+    env = pair(make, "Duel")[0]
+    pickles = pickle.dumps(env), pickle.dumps(env.snapshot())
+    monkeypatch.setattr(snapshots, "edition", lambda: "99.0")
+    for pickled in pickles:
+        with pytest.raises(NavalRogueError, match=r"cannot play in 99\.0"):
+            pickle.loads(pickled)
+
+
+def test_a_vec_env_refuses_a_snapshot_that_has_ended():
+    env, envs = make("Duel", config={"run": {"time_limit_s": 0.1}}), make_sb3("Duel", 2)
+    env.reset(seed=0)
+    envs.restore(env.snapshot())
+    env.step(IDLE)
+    with pytest.raises(NavalRogueError, match="has ended"):
+        envs.restore(env.snapshot(), worlds=1)
+
+
+def test_a_seed_in_an_array_of_no_dimensions_is_one_seed():
+    assert_same(make_vec("Duel", 2).reset(seed=np.array(3)), make_vec("Duel", 2).reset(seed=3))
+
+
+def test_a_tree_has_no_status_before_a_reset():
+    with pytest.raises(ResetNeeded):
+        make("Duel").node_statuses()
+
+
+@pytest.mark.parametrize("rates", [[], [3, 8], [np.nan], {"victory": 0.5}])
+def test_a_score_takes_only_rates(rates):
+    with pytest.raises(NavalRogueError, match="from 0 to 1"):
+        crafter_score(rates)
 
 
 @pytest.mark.parametrize(
@@ -120,6 +162,12 @@ def test_a_bad_restore():
         ({"reward": "shapd"}, "did you mean 'shaped'"),
         ({"reward": {"sinking": 1}}, "did you mean 'sinkings'"),
         ({"reward": {"gold": np.inf}}, "gold"),
+        ({"reward": {"gold": 1e300}}, "gold"),
+        ({"reward": {"gold": 10**400}}, "gold"),
+        ({"reward": lambda terms: 0}, "takes .terms, state."),
+        ({"opponent": {"corsair": 10**400}}, "weights"),
+        ({"config": {"world": Terrain().model_copy(update={"size_cells": 2})}}, "size_cells"),
+        ({"config": Settings().model_copy(update={"wnd": {}})}, "did you mean 'wind'"),
         ({"reward": 1}, "reward"),
         ({"shaping_gamma": 0}, "shaping_gamma"),
         ({"shaping_gamma": np.nan}, "shaping_gamma"),

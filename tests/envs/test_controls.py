@@ -63,6 +63,16 @@ def test_a_snapshot_carries_its_settings_and_trees_to_another_environment():
     assert_same(future(other)[:2], future(env)[:2])
 
 
+@pytest.mark.parametrize(
+    ("taken", "restored"), [("admiral", None), (None, "admiral"), ("corsair", "admiral"), ("admiral", "admiral")]
+)
+def test_a_restored_ship_is_sailed_as_its_new_environment_sails_it(taken, restored):
+    source, env, twin = (make("Duel", captain=captain) for captain in (taken, restored, restored))
+    source.reset(seed=3), twin.reset(seed=3)
+    env.restore(source.snapshot())
+    assert_same(future(env)[0], future(twin)[0])
+
+
 def test_one_snapshot_fans_out_over_the_chosen_worlds():
     env, envs = under_fire(), make_vec("Skirmish", 3)
     untouched = envs.reset(seed=0)[0][0]
