@@ -33,5 +33,7 @@ def make_pilot(name: str, actor: Any) -> Pilot:
 
 
 def are_alike(one: Tree, other: Tree) -> bool:
-    same_actor = getattr(one, "actor", None) == getattr(other, "actor", None)
+    """A user's agent is compared by identity, as its `==` may not give a truth value."""
+    actor, other_actor = getattr(one, "actor", None), getattr(other, "actor", None)
+    same_actor = actor is other_actor or (getattr(actor, "comparable", False) and actor == other_actor)
     return one.name == other.name and one.nodes == other.nodes and same_actor

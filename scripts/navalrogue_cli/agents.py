@@ -8,10 +8,14 @@ from navalrogue_agents.agents import Agent, load_agent
 from navalrogue_envs.policies import Policy
 
 
-def load_agents(names: Sequence[str], seed: int, opponent: str = "") -> list[Agent]:
-    """`module:callable`, here or in `opponent`, also looks in the working directory, as it would under `python`."""
-    if any(":" in name for name in (*names, opponent)) and "" not in sys.path:
+def look_in_working_directory(*names: str) -> None:
+    """So that `module:callable` is found there, as it would be under `python`."""
+    if any(":" in name for name in names) and "" not in sys.path:
         sys.path.append("")
+
+
+def load_agents(names: Sequence[str], seed: int, opponent: str = "") -> list[Agent]:
+    look_in_working_directory(*names, opponent)
     return [load_agent(name, seed) for name in names]
 
 

@@ -117,7 +117,7 @@ def arena(
         progress_bar("arena", hidden=as_json) as show,
     ):  # an agent may print
         standings = run_arena(
-            dict(zip(named, load_agents(list(named.values()), seed), strict=True)),
+            dict(zip(named, load_agents(list(named.values()), seed, opponent), strict=True)),
             env or DEFAULT_ENVS,
             games=games,
             episodes=episodes,

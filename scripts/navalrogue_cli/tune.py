@@ -83,11 +83,13 @@ def tune(
 ) -> None:
     """Set a tree's numeric ports for a reward, and write a new tree file."""
     from navalrogue_agents import tuning
+    from navalrogue_cli.agents import look_in_working_directory
     from navalrogue_cli.terminal import progress_bar
 
     if list_ports:
         _list_ports(tree, as_json)
         return
+    look_in_working_directory(opponent)
     with progress_bar("tuning", hidden=as_json, logged=not as_json) as show:
         result = tuning.tune(
             tree,

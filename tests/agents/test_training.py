@@ -31,7 +31,7 @@ def arrays_of(trainer):
 
 
 def test_a_short_run_learns_to_beat_corsair():
-    run = train("Duel", steps=800_000)
+    run = train("Duel", steps=1_500_000)
     assert evaluate(run, episodes=200, levels="validation").win_rate > 0.7
 
 

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 import subprocess
 import sys
@@ -171,3 +172,17 @@ def test_a_policy_opponent_needs_no_torch(tmp_path):
 
 def test_the_benchmark_runs():
     assert time_policy_opponent(worlds=2, steps=8).steps_per_s > 0
+
+
+def test_a_pool_takes_agents_whose_equality_is_an_array():
+    @dataclasses.dataclass
+    class Steady:
+        action: np.ndarray
+
+        def act(self, obs, mask, episode_start):
+            return np.tile(self.action, (len(obs), 1))
+
+    envs = make_vec("Duel", 16, opponent=[Steady(np.array([side, 0, 0, 0, 0])) for side in (1, 2)])
+    envs.reset(seed=0)
+    envs.step(np.zeros((16, 5), int))
+    assert set(envs.unwrapped.state()["ships"]["orders"]["rudder"][:, 1]) == {1, 2}

@@ -22,7 +22,8 @@ _KNOWN, _ALLY, _BOSS, _ROUSED = (
 def in_fight(observations: NDArray[np.float32]) -> NDArray[np.bool_]:
     """A passive boss fleet is no fight: left to a discounted reward, a learner attacks it before it is ready."""
     hostile = observations[:, _KNOWN] > observations[:, _ALLY]
-    return hostile & ((observations[:, _BOSS] == 0) | (observations[:, _ROUSED] > 0))
+    fighting: NDArray[np.bool_] = hostile & ((observations[:, _BOSS] == 0) | (observations[:, _ROUSED] > 0))
+    return fighting
 
 
 class GuidedPolicy(FastPolicy):
@@ -55,7 +56,7 @@ class GuidedPolicy(FastPolicy):
         weights = (self.calm_weight + (self.fight_weight - self.calm_weight) * fighting).repeat(len(advice), 1)
         if self.masked:
             weights[-1] = self.calm_weight
-        return (weights * log_probs.gather(0, torch.stack(advice).long() + self.firsts)).sum(0)
+        return torch.sum(weights * log_probs.gather(0, torch.stack(advice).long() + self.firsts), 0)
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         values, log_probs = self._heads(obs)

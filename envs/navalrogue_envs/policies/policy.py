@@ -84,7 +84,7 @@ def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[tuple[NDArr
 class Policy:
     """`arrays` holds `0.weight` (outputs by inputs), `0.bias`, `1.weight` and so on."""
 
-    memoryless = True
+    memoryless = comparable = True
 
     def __init__(self, description: Description, arrays: Arrays) -> None:
         self.description, self.frame_skip = description, description.frame_skip

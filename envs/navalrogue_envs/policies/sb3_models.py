@@ -57,6 +57,7 @@ class Sb3Actor:
     model: Any
     frame_skip: int
     _state: Any = field(default=None, compare=False)
+    comparable = True
 
     def __post_init__(self) -> None:
         model, actions = self.model, self.model.action_space
