@@ -117,6 +117,13 @@ def test_the_default_voyage_imitates_admiral_unless_told_not_to():
     assert Trainer(resume="runs/voyage-2", steps=1).run.curriculum == {}
 
 
+def test_voyager_wins_most_voyages_and_records_its_schooling():
+    description = load_policy("voyager").description
+    assert (description.env, description.imitated) == ("Voyage", "admiral")
+    assert description.commands[0].startswith("navalrogue train Voyage --imitate admiral")
+    assert evaluate("voyager", "Voyage", episodes=40, levels="validation").win_rate > 0.65
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [

@@ -94,7 +94,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         **_SHORT,
     },
     "Duel": {"features": [*_SAILING, *_GUNNERY, "ships.0.*"], "steps": 3_000_000, **_FIGHT, **_SHORT},
-    "Skirmish": {"features": [*_FLEET, "frontier.*"], "frame_skip": 8, "n_epochs": 1, **_FIGHT},
+    "Skirmish": {"features": [*_FLEET, "frontier.*"], "frame_skip": 8, "n_epochs": 1, "greedy": False, **_FIGHT},
     "BossFleet": {
         "features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"],
         **_LONG,
