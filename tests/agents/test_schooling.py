@@ -103,7 +103,7 @@ def test_a_run_started_from_a_policy_plays_as_it_does_until_the_critic_is_warm()
     assert len(np.unique(before.act(obs), axis=0)) > 1
     assert trainer.network.value_net.weight.any()
     description = after.description
-    assert (description.frame_skip, description.imitated, len(description.commands)) == (6, "corsair", 2)
+    assert (description.frame_skip, description.imitated, len(description.commands)) == (6, "admiral", 2)
     further = load_policy(train(resume=trainer.folder, steps=64))
     assert further.arrays["2.bias"].tolist() != after.arrays["2.bias"].tolist()
 
