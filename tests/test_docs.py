@@ -1,10 +1,12 @@
 """The manual's examples run, and its generated tables are current."""
 
+import itertools
 import re
 import runpy
 import textwrap
 from pathlib import Path
 
+import pygame
 import pytest
 
 from navalrogue.settings import Section, Settings
@@ -19,11 +21,18 @@ def pages_with(text):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
+def close_windows_soon(monkeypatch):
+    """Some examples play until the window is closed."""
+    polls, get = itertools.count(1), pygame.event.get
+    monkeypatch.setattr(pygame.event, "get", lambda: get() if next(polls) % 10 else [pygame.Event(pygame.QUIT)])
+
+
 @pages_with("```python\n")
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """A page's blocks run in order, in one namespace, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    close_windows_soon(monkeypatch)
     text, namespace = page.read_text("utf-8"), {"__name__": "__main__"}
     for block in PYTHON.finditer(text):
         lines_above = "\n" * text.count("\n", 0, block.start(1))  # so that a traceback points into the page

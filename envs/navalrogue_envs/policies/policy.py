@@ -34,7 +34,7 @@ class Description(BaseModel):
     activation: Literal["relu", "tanh"] = "relu"  # between the layers
     env: str = ""
     seat: Literal["player", "enemy"] = "player"  # that it trained in; it can sail in either
-    imitated: str = ""  # the tree that it learned from first, if any
+    imitated: str = ""  # the last tree that it learned from, if any
     steps: int = 0
     commands: list[str] = []  # that trained it, in order
 
