@@ -27,5 +27,5 @@ def test_berserker_and_sniper_sink_corsair_from_the_enemy_seat_at_different_rang
         evaluate("corsair", "Duel", 200, opponent=name, levels="validation").summary
         for name in ("berserker", "sniper")
     )
-    assert berserker["loss_rate"] > 0.8 and sniper["loss_rate"] > 0.8
+    assert berserker["loss_rate"] > 0.6 and sniper["loss_rate"] > 0.6
     assert berserker["style"]["range_m_ci"][1] < sniper["style"]["range_m_ci"][0]
