@@ -22,7 +22,7 @@ MAX_BALLS = 256
 MAX_EVENTS = 128
 MAX_CONTACTS = 4
 PORTS_SHOWN = 2
-BOARD_KEYS = 64
+BOARD_KEYS = 40
 SECTORS = 16  # exploration divides each side of the map into this many
 PATH_POINTS = 12
 
@@ -335,5 +335,5 @@ class Chart(NamedTuple):
 
     cells: Array[Cell]  # [row from the south, column from the west]
     lanes: Array[int]  # 1 for each block of `channel_cells` squared that is joined to the open sea
-    routes: Array[int]  # [goal, lane]: sailing distances, each field filled when first needed
+    routes: Array[int]  # [field, lane]: sailing distances to the goals that were last asked about
     scratch: Array[int]  # [3, lane]: for searches; shared by the worlds of one thread

@@ -13,9 +13,9 @@ def _loop(brain: Brain, index: int, child: int, status: Status, fresh: bool) -> 
     if child != ENTERING:
         if status != again:
             return status
-        mark.count += 1
+        mark.timer += 1  # counts the cycles
         halt(brain, child, brain.nodes[child].end)
-    if mark.count >= cycles and cycles != -1:
+    if mark.timer >= cycles and cycles != -1:
         return again
     return RUNNING if child != ENTERING and fresh else index + 1
 

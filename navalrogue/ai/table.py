@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from navalrogue.kernels.records import Array, Complex64, Float32, Int16, Int32
+from navalrogue.kernels.records import Array, Complex64, Float32, Int8, Int16, Int32
 from navalrogue.senses.features import Outlook
 
 MAX_NODE_PORTS = 12
@@ -99,11 +99,11 @@ class Node:
 class Mark:
     """One ship's state in one node. Stopping a node zeroes `cursor`, `skips`, `count` and `timer`."""
 
-    status: Int16
-    shown: Int16  # what the node last returned, for people to read
+    status: Int8
+    shown: Int8  # what the node last returned, for people to read
     cursor: Int16  # the child in progress
     skips: Int16
-    count: Int32
+    count: Int16
     timer: Int32
     kept: Int32  # survives a stop
     shown_tick: Int32  # one more than the tick of `shown`

@@ -14,6 +14,7 @@ from navalrogue.kernels.records import Records, for_kernels, zeros
 from navalrogue.state import NOBODY, Cell, Chart, World
 from navalrogue.world.generate import Workshop, make_workshop
 from navalrogue.world.lanes import lanes_across
+from navalrogue.world.routes import KEPT_FIELDS
 
 MAX_BYTES = 1 << 36
 
@@ -80,7 +81,9 @@ class Batch:
         """For a `Rules` record."""
         size = int(rules["terrain"]["size_cells"])
         lanes = lanes_across(size, int(rules["terrain"]["channel_cells"])) ** 2
-        self._grow(Capacity(size, lanes, int(rules["ports"]["count"]) + 1, int(rules["ship_count"])))
+        self._grow(
+            Capacity(size, lanes, min(int(rules["ports"]["count"]) + 1, KEPT_FIELDS), int(rules["ship_count"]))
+        )
 
     def plant(self, tree: Tree) -> int:
         """The root of `tree` in the node table, where it is added unless its equal is there."""

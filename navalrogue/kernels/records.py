@@ -16,6 +16,7 @@ T = TypeVar("T")
 Records = NDArray[Any]
 
 Byte = Annotated[int, np.uint8]
+Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 Float32 = Annotated[float, np.float32]

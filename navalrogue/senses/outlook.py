@@ -163,8 +163,10 @@ def _shot(world: World, ship: Ship, shot: Shot) -> None:
 
 
 @kernel
-def _route(world: World, chart: Chart, ship: Ship, route: Route, field: int, goal_m: complex, bearing: Any) -> None:
-    follow(world, chart, route, field, ship.position_m, goal_m)
+def _route(
+    world: World, chart: Chart, ship: Ship, route: Route, goal_m: complex, to_port: bool, bearing: Any
+) -> None:
+    follow(world, chart, route, ship.position_m, goal_m, to_port)
     _point_at(bearing, ship, route.waypoint_m)
     bearing.distance_m = route_length_m(route, ship.position_m)
 
@@ -186,13 +188,13 @@ def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
                 chart,
                 ship,
                 lookout.port_routes[rank],
-                port,
                 world.ports[port].berth_m,
+                True,
                 outlook.ports[rank],
             )
     clear(outlook.boss)
     if knows_of_boss(ship):
-        _route(world, chart, ship, lookout.boss_route, world.rules.ports.count, lookout.boss_m, outlook.boss)
+        _route(world, chart, ship, lookout.boss_route, lookout.boss_m, False, outlook.boss)
         outlook.boss.known = 0.5 if lookout.rumoured else 1.0
 
 

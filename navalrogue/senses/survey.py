@@ -75,18 +75,22 @@ def _sight_ports(world: World, chart: Chart, ship: Ship) -> None:
 
 @kernel
 def _rank_ports(world: World, chart: Chart, ship: Ship) -> None:
+    """The port that held a rank is measured first, so that most others can be ruled out without a route."""
     left = ship.lookout.ports
-    for rank in range(PORTS_SHOWN):
-        nearest, least_m = NOBODY, 1e18
-        for index in members(left):
-            distance_m = 0.0
-            if left != bit(index):
-                distance_m = sailing_distance_m(world, chart, index, ship.position_m, world.ports[index].berth_m)
-            if distance_m < least_m:
-                nearest, least_m = index, distance_m
-        if nearest != NOBODY:
-            ship.lookout.nearest_ports[rank] = nearest
-            left &= ~bit(nearest)
+    for rank in range(min(PORTS_SHOWN, count(left))):
+        holder = bit(ship.lookout.nearest_ports[rank]) & left
+        nearest, least_m = NOBODY, math.inf
+        for ports in (holder, left & ~holder):
+            for index in members(ports):
+                distance_m = 0.0
+                if left != bit(index):
+                    distance_m = sailing_distance_m(
+                        world, chart, ship.position_m, world.ports[index].berth_m, least_m
+                    )
+                if distance_m < least_m or (distance_m == least_m and index < nearest):
+                    nearest, least_m = index, distance_m
+        ship.lookout.nearest_ports[rank] = nearest
+        left &= ~bit(nearest)
 
 
 @kernel

@@ -1,11 +1,14 @@
 """Sea routes to ports and to the boss. A goal's field of distances is filled when a seat first needs it."""
 
+import math
+
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import length
 from navalrogue.state import NOBODY, Chart, Route, World
 from navalrogue.world.chart import can_sail_between
 from navalrogue.world.lanes import can_pass, lane_at, lane_centre_m, lane_stride, lane_width_m, open_lane_near
 
+KEPT_FIELDS = 5  # in a world: enough for the boss and the ports that vie to be nearest
 UNREACHED, AT_GOAL = 0, 1
 STRAIGHT, DIAGONAL = 5, 7  # the cost of a step between lanes
 _FARTHEST = 0xFFFF
@@ -56,14 +59,18 @@ def _downhill(chart: Chart, field: int, lane: int, stride: int) -> int:
 
 
 @kernel
-def _enter_field(world: World, chart: Chart, field: int, start_m: complex, goal_m: complex) -> int:
-    """The lane in which a route starts, with the field filled for its goal; NOBODY if there is no route."""
-    lane, goal = open_lane_near(world, chart, start_m), open_lane_near(world, chart, goal_m)
-    if lane == NOBODY or goal == NOBODY:
-        return NOBODY
-    if chart.routes[field, goal] != AT_GOAL:
-        _fill_field(chart, field, goal, lane_stride(world))
-    return lane
+def _field_for(world: World, chart: Chart, lane: int, goal: int, to_port: bool) -> int:
+    """The field of a goal. The boss, which moves, has the last to itself. A port's takes the place of a blank
+    one, or else of the farthest port's."""
+    last, spare, farthest = chart.routes.shape[0] - 1, 0, 0
+    for field in range(0 if to_port else last, last if to_port else last + 1):
+        if chart.routes[field, goal] == AT_GOAL:
+            return field
+        distance = chart.routes[field, lane] or _FARTHEST
+        if distance > farthest:
+            spare, farthest = field, distance
+    _fill_field(chart, spare, goal, lane_stride(world))
+    return spare
 
 
 @kernel
@@ -72,19 +79,27 @@ def _field_m(world: World, chart: Chart, field: int, lane: int) -> float:
 
 
 @kernel
-def sailing_distance_m(world: World, chart: Chart, field: int, start_m: complex, goal_m: complex) -> float:
-    lane = _enter_field(world, chart, field, start_m, goal_m)
-    return _field_m(world, chart, field, lane) if lane != NOBODY else length(goal_m - start_m)
+def sailing_distance_m(world: World, chart: Chart, start_m: complex, goal_m: complex, within_m: float) -> float:
+    """To a port. Infinite, at no cost, if even an empty sea would make it more than `within_m`."""
+    lane, goal = open_lane_near(world, chart, start_m), open_lane_near(world, chart, goal_m)
+    if lane == NOBODY or goal == NOBODY:
+        return length(goal_m - start_m)
+    offset_m = lane_centre_m(world, goal) - lane_centre_m(world, lane)
+    east_m, north_m = abs(offset_m.real), abs(offset_m.imag)
+    if max(east_m, north_m) + (DIAGONAL / STRAIGHT - 1) * min(east_m, north_m) > within_m:
+        return math.inf
+    return _field_m(world, chart, _field_for(world, chart, lane, goal, True), lane)
 
 
 @kernel
-def _plot(world: World, chart: Chart, route: Route, field: int, start_m: complex, goal_m: complex) -> None:
+def _plot(world: World, chart: Chart, route: Route, start_m: complex, goal_m: complex, to_port: bool) -> None:
     route.beyond_m = 0.0
     if can_sail_between(world, chart, start_m, goal_m):
         return
-    lane = _enter_field(world, chart, field, start_m, goal_m)
-    if lane == NOBODY:
+    lane, goal = open_lane_near(world, chart, start_m), open_lane_near(world, chart, goal_m)
+    if lane == NOBODY or goal == NOBODY:
         return
+    field = _field_for(world, chart, lane, goal, to_port)
     for ahead in range(_LOOK_AHEAD_LANES):
         onward = _downhill(chart, field, lane, lane_stride(world))
         if ahead and not can_sail_between(world, chart, start_m, lane_centre_m(world, onward)):
@@ -95,12 +110,12 @@ def _plot(world: World, chart: Chart, route: Route, field: int, start_m: complex
 
 
 @kernel
-def follow(world: World, chart: Chart, route: Route, field: int, start_m: complex, goal_m: complex) -> None:
-    """Bring `route` up to date. `field` is the port's index, or the number of ports for the boss."""
+def follow(world: World, chart: Chart, route: Route, start_m: complex, goal_m: complex, to_port: bool) -> None:
+    """Bring `route` up to date."""
     start_lane, goal_lane = lane_at(world, start_m) + 1, lane_at(world, goal_m) + 1
     if start_lane != route.start_lane or goal_lane != route.goal_lane:
         route.start_lane, route.goal_lane = start_lane, goal_lane
-        _plot(world, chart, route, field, start_m, goal_m)
+        _plot(world, chart, route, start_m, goal_m, to_port)
     if route.beyond_m == 0:
         route.waypoint_m = goal_m
 
