@@ -170,8 +170,8 @@ def test_a_bad_clip_is_refused(duel, capsys, words, complaint):
     assert complaint in capsys.readouterr().err
 
 
-def test_the_manuals_example_reads_a_replay(duel, monkeypatch, capsys):
+def test_the_manuals_example_reads_a_replay(tmp_path, monkeypatch, capsys):
     text = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(duel[0].parent)
+    monkeypatch.chdir(tmp_path)
     exec(text.split("```python")[1].split("```")[0], {})
-    assert capsys.readouterr().out.startswith("200003 [")
+    assert capsys.readouterr().out.startswith("0 [100. 100.]")
