@@ -6,6 +6,7 @@ one turns a vector anticlockwise.
 """
 
 import math
+from typing import Any
 
 from navalrogue.kernels.jit import kernel
 
@@ -66,6 +67,12 @@ def small_turn(angle_rad: float) -> complex:
     cosine = (1 - square * (1 / 2)) + square * square * (1 / 24 - square * (1 / 720))
     sine = angle_rad * ((1 - square * (1 / 6)) + square * square * (1 / 120 - square * (1 / 5040)))
     return complex(cosine, sine)
+
+
+@kernel
+def lesser(a: Any, b: Any) -> Any:
+    """`min` as a plain comparison, for loops over bytes or float32 that must vectorise."""
+    return a if a < b else b
 
 
 @kernel

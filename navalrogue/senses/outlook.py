@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from navalrogue.kernels.bits import Bits, count, has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import as_floats, clear
-from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, length, relative, scaled
+from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, length, lesser, relative, scaled
 from navalrogue.rules.gunnery import arc, range_m, reload_left_s
 from navalrogue.rules.sailing import anchor_ordered, port_sign, velocity_mps
 from navalrogue.rules.trade import FIRST_WARE, can_afford, in_port
@@ -96,13 +96,8 @@ def _purse(world: World, ship: Ship, purse: Purse) -> None:
 
 
 @kernel
-def _lesser(a: Any, b: Any) -> Any:
-    return a if a < b else b
-
-
-@kernel
 def _whole_cells(position: Any, last: Any) -> Any:
-    return np.float32(np.int32(_lesser(position if position > np.float32(0) else np.float32(0), last)))
+    return np.float32(np.int32(lesser(position if position > np.float32(0) else np.float32(0), last)))
 
 
 @kernel
@@ -116,12 +111,12 @@ def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
     for probe in range(_PROBE_COUNT):
         column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
         row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
-        soundings[probe] = _lesser(_lesser(row, column), _lesser(last - row, last - column)) + np.float32(1)
+        soundings[probe] = lesser(lesser(row, column), lesser(last - row, last - column)) + np.float32(1)
         cell: Any = np.int32(row * stride + column)
         chart.scratch[0, probe] = cell
     for probe in range(_PROBE_COUNT):
         to_land = ROOTS[chart.cells.flat[chart.scratch[0, probe]].shore_squared]
-        soundings[probe] = _lesser(soundings[probe], to_land) * cell_m
+        soundings[probe] = lesser(soundings[probe], to_land) * cell_m
 
 
 @kernel

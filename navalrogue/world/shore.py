@@ -1,11 +1,10 @@
 """The distance from every cell to the shore: an exact Euclidean transform, capped so that it fits a byte."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.vectors import lesser
 from navalrogue.state import Chart
 
 Bytes = NDArray[np.uint8]
@@ -16,14 +15,9 @@ SPARE_ROWS = _BAND_ROWS + 2
 
 
 @kernel
-def _least(a: Any, b: Any) -> Any:
-    return a if a < b else b
-
-
-@kernel
 def _lower_to(target: Bytes, source: Bytes, extra: int) -> None:
     for column in range(len(target)):
-        target[column] = _least(target[column], np.uint8(source[column] + extra))
+        target[column] = lesser(target[column], np.uint8(source[column] + extra))
 
 
 @kernel
@@ -62,7 +56,7 @@ def write_cells(chart: Chart, heights: Bytes, space: Bytes, water_height: int) -
         space[place] = space[gaps_end - stride + place] = REACH_CELLS * REACH_CELLS
     _square_gaps_north_south(space[stride : gaps_end - stride].reshape((size, stride)), heights, water_height)
     for first_row in range(0, size, _BAND_ROWS):
-        rows = _least(_BAND_ROWS, size - first_row)
+        rows = lesser(_BAND_ROWS, size - first_row)
         nearest = space[gaps_end : gaps_end + rows * stride]
         for place in range(len(nearest)):
             nearest[place] = REACH_CELLS * REACH_CELLS
