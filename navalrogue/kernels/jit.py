@@ -1,4 +1,4 @@
-"""The two decorators that turn Python into machine code.
+"""The decorators that turn Python into machine code.
 
 An `@entry` is called from Python and cached on disk. A `@kernel` is compiled into the entries that call it,
 and stays a plain function when Python calls it. Neither may allocate, and a kernel's array indices may not
@@ -10,26 +10,22 @@ the depth of the call tree. Here a kernel is only lowered, and its entry optimis
 
 import functools
 import gc
-import hashlib
 import inspect
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import codegen, compiler, cpu, ir, targetconfig, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
+from navalrogue.kernels.cache import EntryCache
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 COMPILED: bool = not numba.config.DISABLE_JIT
 
-_GAME = Path(__file__).parent.parent
-_VIEWERS = (_GAME / "render", _GAME / "play")
 _SCALARS = {int: types.int64, float: types.float64, complex: types.complex128, bool: types.boolean}
 
 
@@ -129,9 +125,12 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], fastmath: b
     return pipeline.compile_extra(function)
 
 
-def _register(function: F, fastmath: bool) -> F:
+def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
     signature = inspect.signature(function)
     declared = [_SCALARS.get(parameter.annotation) for parameter in signature.parameters.values()]
+
+    def is_left_out(arguments: tuple[Any, ...]) -> bool:
+        return bool(needs_field) and needs_field not in arguments[0].fields
 
     class Typing(templates.AbstractTemplate):  # type: ignore[misc]
         key = function
@@ -140,9 +139,16 @@ def _register(function: F, fastmath: bool) -> F:
             given = signature.bind(*args, **kws).args
             # Scalars are converted to their annotation, so a kernel compiles once whatever its callers hold.
             arguments = tuple(d or types.unliteral(g) for d, g in zip(declared, given, strict=True))
+            if is_left_out(arguments):
+                returned = (
+                    types.none if signature.return_annotation is None else _SCALARS[signature.return_annotation]
+                )
+                return returned(*arguments).replace(pysig=signature)
             return _lower(function, arguments, fastmath).signature.replace(pysig=signature)
 
     def call(context: Any, builder: Any, called: Any, args: Any) -> Any:
+        if is_left_out(called.args):
+            return context.get_constant_null(called.return_type)
         lowered = _lower(function, called.args, fastmath)
         context.add_linking_libs([lowered.library])
         return context.call_internal(builder, lowered.fndesc, called, args)
@@ -157,20 +163,18 @@ def kernel(function: F) -> F:
     return _register(function, fastmath=False)
 
 
+def expedition_kernel(function: F) -> F:
+    """A kernel of the expedition's systems. It takes the world first, and returns nothing or one scalar.
+
+    While its system is off it must change nothing and return zero. That is what it compiles to for a world that
+    is viewed without its field `expedition`, so the other environments neither compile it nor call it.
+    """
+    return _register(function, fastmath=False, needs_field="expedition")
+
+
 def fast_kernel(function: F) -> F:
     """A kernel whose floating-point arithmetic may be reordered. For drawing only, never for rules."""
     return _register(function, fastmath=True)
-
-
-@functools.cache
-def _cache_folder(home: Path) -> Path:
-    """A folder named by all source that an entry in `home` can reach: numba itself watches only one file."""
-    game = [path for path in _GAME.rglob("*.py") if not any(map(path.is_relative_to, _VIEWERS))]
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted({*game, *home.rglob("*.py")}):
-        digest.update(path.read_bytes())
-    root = numba.config.CACHE_DIR or platformdirs.user_cache_dir("navalrogue")
-    return Path(root) / digest.hexdigest()[:16]
 
 
 def entry(function: F) -> F:
@@ -180,16 +184,5 @@ def entry(function: F) -> F:
     dispatcher = numba.njit(
         nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=_EntryCompiler
     )(function)
-    source = Path(sys.modules[function.__module__].__file__ or "")
-    configured = numba.config.CACHE_DIR
-    try:
-        numba.config.CACHE_DIR = str(_cache_folder(source.parent if source.parent != _GAME else _GAME / "rules"))
-        dispatcher.enable_caching()
-        if not dispatcher.stats.cache_path.startswith(numba.config.CACHE_DIR):
-            # Numba has fallen back to a folder that the hash does not name, where stale code would be found.
-            dispatcher._cache.disable()
-    except RuntimeError:
-        pass  # Nowhere is writable, so every process compiles.
-    finally:
-        numba.config.CACHE_DIR = configured
+    dispatcher._cache = EntryCache(function)
     return cast(F, dispatcher)

@@ -11,7 +11,7 @@ import pytest
 
 import navalrogue_envs
 from game import workout
-from navalrogue.kernels import jit
+from navalrogue.kernels import cache
 from navalrogue_envs.stepping import advance
 
 
@@ -36,10 +36,10 @@ def test_plain_python_plays_the_same_game(tmp_path):
 
 
 def test_editing_any_file_with_a_kernel_changes_the_cache_folder(tmp_path, monkeypatch):
-    envs, find_folder = Path(navalrogue_envs.__file__).parent, jit._cache_folder.__wrapped__
-    assert Path(advance.stats.cache_path).is_relative_to(find_folder(envs))
-    viewers = shutil.ignore_patterns("__pycache__", *(viewer.name for viewer in jit._VIEWERS))
-    monkeypatch.setattr(jit, "_GAME", shutil.copytree(jit._GAME, tmp_path / "game", ignore=viewers))
+    envs, find_folder = Path(navalrogue_envs.__file__).parent, cache.cache_folder.__wrapped__
+    assert advance._cache._home == envs
+    viewers = shutil.ignore_patterns("__pycache__", *(viewer.name for viewer in cache._VIEWERS))
+    monkeypatch.setattr(cache, "_GAME", shutil.copytree(cache._GAME, tmp_path / "game", ignore=viewers))
     envs = shutil.copytree(envs, tmp_path / "envs", ignore=viewers)
     folders, sources = {find_folder(envs)}, list(tmp_path.rglob("*.py"))
     for source in sources:
