@@ -6,7 +6,7 @@ from navalrogue.errors import NavalRogueError
 
 __all__ = ["ENVIRONMENTS", "NavalRogueError"]
 
-ENVIRONMENTS = ("Navigate", "Duel", "Skirmish", "BossFleet", "Voyage", "Campaign")
+ENVIRONMENTS = ("Navigate", "Duel", "Skirmish", "BossFleet", "Voyage", "Campaign", "Expedition")
 
 for _name in ENVIRONMENTS:
     gymnasium.register(

@@ -6,17 +6,20 @@ Points and directions are complex numbers: see `navalrogue.kernels.vectors` for 
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from navalrogue import settings
+from navalrogue.expedition_state import Expedition, Systems
 from navalrogue.kernels.bits import Bits
 from navalrogue.kernels.random import Stream
 from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int16, Int32
-from navalrogue.settings import MAX_PORTS, MAX_SHIPS
+from navalrogue.settings import MAX_PORTS, MAX_SHIPS, Terrain, voyage
 from navalrogue.upgrades import WARE_COUNT, Stat
 
 TICKS_PER_S = 20
 TICK_S = 1 / TICKS_PER_S
 DECISION_TICKS = 4  # lookouts report, and trees decide, once in this many ticks
 DECISION_S = DECISION_TICKS * TICK_S
+
+TOP_SPEED_MPS = 100.0  # above any that the limits of the settings allow
+TOP_TURN_RADPS = 2.0
 
 MAX_BALLS = 256
 MAX_EVENTS = 128
@@ -53,7 +56,7 @@ class Outcome(IntEnum):
 
 
 class Role(IntEnum):
-    """A ship's class: its index in `Rules.classes`."""
+    """A ship's part in the game: its index in `Rules.classes`."""
 
     PLAYER = 0
     ENEMY = 1
@@ -96,6 +99,25 @@ class EventKind(IntEnum):
     BOSS_SIGHTED = 10
     BOSS_ROUSED = 11
     RUMOUR = 12
+    ABILITY = 13  # its row
+    SHELL_BURST = 14  # the radius of the blast
+    EFFECT = 15  # the row of a lasting effect that `ship` has come under
+    PARRY = 16  # damage that `ship` absorbed; 0 for a ball that it evaded
+    KEY_TAKEN = 17  # the beacon
+    LAGOON_OPEN = 18
+    GUARD_RETURNED = 19
+    REINFORCEMENT = 20
+    AMBUSH = 21
+    POWER_UP = 22  # the effect's row
+    MINE = 23  # damage
+    WHIRLPOOL = 24  # 0 where the ship went down, 1 where it came up
+    WRECK = 25  # gold
+    GUIDE = 26  # the SiteKind that a pilot marked at this place, or NOBODY for a port
+    BUSINESS = 27  # the Business done
+    CONTRACT_ENDED = 28  # gold; 0 if it lapsed
+    WIND_SHIFT = 29
+    STORM_CLOSING = 30
+    NERVE = 31  # the Nerve that `ship` has changed to
 
 
 class Ware:
@@ -108,21 +130,23 @@ class Rules:
     """The settings, which no tick changes."""
 
     mission: Mission
+    extended: bool  # playing by them takes the expedition's kernels
     enemy_count: int
     ally_count: int  # ships on the player's side besides its own; they come last
     ship_count: int
-    sailing: settings.Sailing
-    terrain: settings.Terrain
-    guns: settings.Guns
-    run: settings.Run
-    ports: settings.Ports
-    enemies: settings.Enemies
-    boss: settings.Boss
-    loot: settings.Loot
-    wind: settings.Wind
+    sailing: voyage.Sailing
+    terrain: Terrain
+    guns: voyage.Guns
+    run: voyage.Run
+    ports: voyage.Ports
+    enemies: voyage.Enemies
+    boss: voyage.Boss
+    loot: voyage.Loot
+    wind: voyage.Wind
     start_wares: Bits
-    classes: Annotated[Array[settings.ShipClass], len(Role)]
+    classes: Annotated[Array[voyage.ShipClass], len(Role)]
     wares: Annotated[Array[Ware], WARE_COUNT]
+    expedition: Systems
 
 
 class Orders:
@@ -133,6 +157,9 @@ class Orders:
     anchor: Byte  # 1 to have it down
     guns: Byte  # the Side to hold; letting go fires
     trade: Byte  # a Trade, carried out once
+    shot: Byte  # one more than the row of a shot to load; this and the rest are carried out once too
+    ability: Byte  # one more than the row of an ability to use
+    business: Byte  # a Business
 
 
 class Tally:
@@ -265,7 +292,8 @@ class Ball:
     height_m: float
     climb_mps: float
     targets: Bits  # foes near enough to be hit or roused
-    shooter: Int16
+    shooter: Byte
+    shot: Byte  # its row in the expedition's table
     free_ticks: Int16  # for which nothing can stop it
     flown_s: Float32
 
@@ -323,6 +351,7 @@ class World:
     balls: Annotated[Array[Ball], MAX_BALLS]
     crates: Annotated[Array[Crate], MAX_SHIPS]
     events: Annotated[Array[Event], MAX_EVENTS]
+    expedition: Expedition
 
 
 class Cell:

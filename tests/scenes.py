@@ -105,7 +105,7 @@ class Scene:
         """Play, stopping early if the episode ends. `reward` is the sum so far."""
         orders = self.batch.worlds["ships"]["orders"][0, PLAYER : PLAYER + 1]
         for _ in range(ticks if seconds is None else round(seconds * TICKS_PER_S)):
-            self.simulation.actions[:] = orders.tolist()
+            self.simulation.actions[:] = orders.tolist()[0][: self.simulation.actions.shape[1]]
             self.simulation.play(self.observations)
             self.reward += self.simulation.rewards[0]
         return self

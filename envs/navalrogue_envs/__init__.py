@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from navalrogue.errors import require
-from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
-from navalrogue_envs.observation import FEATURE_NAMES, decode
+from navalrogue_envs.achievements import ACHIEVEMENTS, EXPEDITION_ACHIEVEMENTS, crafter_score
+from navalrogue_envs.observation import EXPEDITION_FEATURE_NAMES, FEATURE_NAMES, decode
 from navalrogue_envs.rewards import PRESETS, TERMS
 from navalrogue_envs.variants import VARIANTS, with_actions
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ACHIEVEMENTS",
+    "EXPEDITION_ACHIEVEMENTS",
+    "EXPEDITION_FEATURE_NAMES",
     "FEATURE_NAMES",
     "PRESETS",
     "TERMS",
@@ -34,7 +36,10 @@ def make_sb3(env_id: str, num_envs: int = 64, **keywords: Any) -> "VecEnv":
 
 
 def parallel_env(env_id: str = "Duel", **keywords: Any) -> "NavalRogueParallelEnv":
-    """A PettingZoo environment in which every ship is an agent: Duel, Skirmish, BossFleet or TeamBattle."""
+    """A PettingZoo environment in which every ship is an agent: Duel, Skirmish, BossFleet or TeamBattle.
+
+    In Expedition the agents are the player and its allies.
+    """
     module = require("navalrogue_envs.parallel", "pettingzoo")
     env: NavalRogueParallelEnv = module.NavalRogueParallelEnv(env_id, **keywords)
     return env

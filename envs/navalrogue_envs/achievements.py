@@ -9,7 +9,7 @@ from navalrogue.errors import NavalRogueError, is_number
 
 
 class Achievement(NamedTuple):
-    statistic: str  # a field of the player's tally, or runs_won
+    statistic: str  # a field of the player's tally or deeds, or runs_won
     least: float
     description: str
 
@@ -36,6 +36,26 @@ ACHIEVEMENTS = {
     "sink_escort": Achievement("escorts_sunk", 1, "Sink an escort"),
     "sink_flagship": Achievement("flagships_sunk", 1, "Sink the flagship"),
     "victory": Achievement("runs_won", 1, "Win a run"),
+}
+
+EXPEDITION_ACHIEVEMENTS = ACHIEVEMENTS | {
+    "take_key": Achievement("keys", 1, "Take a key"),
+    "open_lagoon": Achievement("keys", 4, "Take all four keys"),
+    "special_shot": Achievement("special_hits", 1, "Hit with shot of a limited stock"),
+    "cripple": Achievement("effects_caused", 5, "Cause five lasting effects"),
+    "evade": Achievement("balls_evaded", 1, "Evade a ball with an ability"),
+    "brace": Achievement("damage_absorbed", 10, "Absorb 10 damage"),
+    "mend": Achievement("damage_mended", 20, "Mend 20 damage at sea"),
+    "bombard": Achievement("shell_hits", 1, "Catch a ship with a shell"),
+    "restock": Achievement("restocks", 1, "Restock in port"),
+    "fit_out": Achievement("refits", 1, "Buy a refit"),
+    "fulfil_contract": Achievement("contracts", 1, "Fulfil a contract"),
+    "salvage_wreck": Achievement("wrecks", 1, "Salvage a wreck"),
+    "hail_guide": Achievement("guides", 1, "Hail a pilot"),
+    "ride_whirlpool": Achievement("whirlpools", 1, "Ride a whirlpool"),
+    "power_up": Achievement("power_ups", 1, "Find a power-up"),
+    "spring_ambush": Achievement("ambushes", 1, "Spring an ambush"),
+    "ride_squall": Achievement("squall_s", 30, "Spend 30 s in squalls"),
 }
 
 

@@ -1,34 +1,32 @@
 """Many ships of each world taking orders from outside, each with an episode and a reward of its own."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCH_COUNT, MASK_SIZE, check_actions, give_orders, write_mask
+from navalrogue.actions import check_actions, give_orders, write_mask
 from navalrogue.batch.arrays import raw
 from navalrogue.batch.helms import keep_station
 from navalrogue.batch.loop import Waters, chart_of
 from navalrogue.batch.threads import run_shares
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import entry, kernel
-from navalrogue.kernels.records import Array, assign, clear, zeros
-from navalrogue.senses.features import FEATURE_COUNT, Outlook
+from navalrogue.kernels.records import Array, clear, zeros
+from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
-from navalrogue.state import NOBODY, Outcome, Ship, World
+from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, World
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED, Episode, Phase, Task
 from navalrogue_envs.options import Start
-from navalrogue_envs.reports import reports
 from navalrogue_envs.rewards import outcome_for, take_stock
 from navalrogue_envs.simulation import Observations, Simulation
-from navalrogue_envs.stepping import price
+from navalrogue_envs.stepping import add_run, price
 
 
 class Berths(NamedTuple):
-    """A row for each of `ships` ships of each world, starting at the ship `first`."""
+    """A row for each of the `seats` of each world."""
 
-    first: int
-    ships: int
+    seats: NDArray[np.int64]
     episodes: Array[Episode]
     rewards: NDArray[np.float64]
     flags: NDArray[np.uint8]
@@ -38,8 +36,8 @@ class Berths(NamedTuple):
 @entry
 def _order(worlds: Array[World], berths: Berths, actions: NDArray[np.int64]) -> None:
     for row in range(len(actions)):
-        world = worlds[row // berths.ships]
-        ship = world.ships[berths.first + row % berths.ships]
+        world = worlds[row // len(berths.seats)]
+        ship = world.ships[berths.seats[row % len(berths.seats)]]
         berths.rewards[row], berths.flags[row] = 0.0, 0
         if berths.episodes[row].phase == Phase.READY:
             berths.episodes[row].phase = Phase.STEPPING
@@ -55,7 +53,7 @@ def _judge(episode: Episode, world: World, ship: Ship, task: Task) -> int:
         episode.outcome = Outcome.TIMEOUT
     if episode.outcome == Outcome.NONE:
         return 0
-    assign(episode.summary.career, ship.tally)
+    add_run(world, ship, episode.summary)
     episode.summary.runs_won = episode.outcome == Outcome.VICTORY
     return TRUNCATED if episode.outcome == Outcome.TIMEOUT else TERMINATED
 
@@ -77,11 +75,11 @@ def _close(berths: Berths, row: int, world: World, ship: Ship, outlook: Outlook,
 def _report(waters: Waters, berths: Berths, task: Array[Task], observations: NDArray[np.float32]) -> int:
     """Observe and reward the ships that have just started or stepped."""
     flags, outlook = 0, waters.desk[0].outlook
-    for row in range(waters.first * berths.ships, waters.end * berths.ships):
-        index, phase = row // berths.ships, berths.episodes[row].phase
+    for row in range(waters.first * len(berths.seats), waters.end * len(berths.seats)):
+        index, phase = row // len(berths.seats), berths.episodes[row].phase
         if phase == Phase.FRESH or phase == Phase.STEPPING:
             world = waters.worlds[index]
-            ship = world.ships[berths.first + row % berths.ships]
+            ship = world.ships[berths.seats[row % len(berths.seats)]]
             sense(world, chart_of(waters, index), ship, outlook, EVERYTHING)
             normalise(outlook, observations[row])
             write_mask(world, ship, berths.masks[row])
@@ -90,26 +88,34 @@ def _report(waters: Waters, berths: Berths, task: Array[Task], observations: NDA
 
 
 class Crews:
-    """The enemy ships of a simulation, whose opponents then sail the player's side; or else every ship.
+    """Every ship of a simulation; or one side's, and its opponents then sail the other side.
 
     A ship's episode ends when it sinks or the run does. Its observations are then blank, and its rewards zero.
     """
 
-    def __init__(self, simulation: Simulation, enemies_only: bool) -> None:
+    def __init__(self, simulation: Simulation, side: Literal["both", "enemy", "player"]) -> None:
         rules, name = simulation.plans["rules"][0], simulation.scenario.name
-        self.simulation, self.first = simulation, int(enemies_only)
-        self.ships = int(rules["ship_count"] - enemies_only * (1 + rules["ally_count"]))
-        if rules["ship_count"] == 1:
+        everyone, first_ally = range(rules["ship_count"]), int(rules["ship_count"] - rules["ally_count"])
+        self.seats = list(
+            {"both": everyone, "enemy": everyone[1:first_ally]}.get(side, [PLAYER, *everyone[first_ally:]])
+        )
+        self.simulation, self.ships = simulation, len(self.seats)
+        if side != "player" and first_ally == 1:
             raise NavalRogueError(f"{name} has no enemies to sail")
+        if side != "player" and rules["expedition"]["guard_count"] + rules["expedition"]["reserve_count"]:
+            raise NavalRogueError("guards and reinforcements come and go during a run, so they cannot be agents")
         if rules["run"]["count"] > 1:
             raise NavalRogueError(f"an enemy lasts for one run, and {name} has {rules['run']['count']}: use Voyage")
-        simulation.task["pool_sails_player"] = simulation.task["player_in_command"] = True
-        if not enemies_only:
+        simulation.task["player_in_command"], simulation.task["pool_sails_player"] = True, side != "player"
+        if side == "both":
             simulation.plans["opponent_roots"] = NOBODY
         self.rows = simulation.count * self.ships
-        self.episodes, self.masks = zeros(Episode, self.rows), np.ones((self.rows, MASK_SIZE), np.bool_)
+        self.episodes, self.masks = (
+            zeros(Episode, self.rows),
+            np.ones((self.rows, simulation.layout.mask_size), np.bool_),
+        )
         self.rewards, self.flags = np.zeros(self.rows), np.zeros(self.rows, np.uint8)
-        self._berths = Berths(self.first, self.ships, self.episodes, self.rewards, self.flags, self.masks)
+        self._berths = Berths(np.array(self.seats), self.episodes, self.rewards, self.flags, self.masks)
         self._players = simulation.new_observations()
 
     @staticmethod
@@ -124,7 +130,7 @@ class Crews:
         return keywords
 
     def new_observations(self) -> Observations:
-        return np.zeros((self.rows, FEATURE_COUNT), np.float32)
+        return np.zeros((self.rows, len(self.simulation.layout.features)), np.float32)
 
     def _report(self, observations: Observations) -> int:
         shares = [(waters,) for waters in self.simulation.batch.waters]
@@ -144,11 +150,15 @@ class Crews:
 
     def step(self, actions: Any, observations: Observations) -> bool:
         """Fill `rewards`, `flags`, `masks` and the observations. Returns whether any ship's episode has ended."""
-        _order(self.simulation.batch.worlds, self._berths, check_actions(actions, (self.rows, BRANCH_COUNT)).copy())
+        _order(
+            self.simulation.batch.worlds,
+            self._berths,
+            check_actions(actions, (self.rows, len(self.simulation.layout.branches))).copy(),
+        )
         self.simulation.play(self._players)
         return bool(self._report(observations) & ENDED)
 
     def reports(self, rows: NDArray[np.int64]) -> list[dict[str, Any]]:
         """The last `info` of each of these ships' episodes."""
         summaries = raw(self.episodes["summary"])[rows].view(np.float64).reshape(len(rows), -1)
-        return reports(summaries, self.episodes["outcome"][rows])
+        return self.simulation.reporter.reports(summaries, self.episodes["outcome"][rows])

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from navalrogue.expedition_state import Deeds
 from navalrogue.kernels.random import Stream
 from navalrogue.kernels.records import Array
 from navalrogue.state import Outcome, Rules, Tally
@@ -50,6 +51,7 @@ class Summary:
 
     priced: Terms
     career: Tally  # of the runs that are over
+    deeds: Deeds
     runs_won: float
     steps: float
     reward: float
@@ -78,6 +80,7 @@ class Task:
     gamma: float
     weights: Terms
     player_root: int
+    ally_root: int
     player_in_command: bool
     pool_sails_player: bool  # and the enemies take their orders from outside
     restarts: bool  # a step gives an idle world a new episode in place of its action

@@ -1,5 +1,6 @@
-"""Every ship of one world as an agent, behind PettingZoo's parallel interface."""
+"""The ships of one world as agents, behind PettingZoo's parallel interface."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from navalrogue.actions import BRANCH_COUNT, CHOICES, check_actions
+from navalrogue.actions import check_actions
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue_envs.crews import Crews
@@ -29,8 +30,8 @@ _BATTLES: dict[str, tuple[str, dict[str, Any]]] = {
     "Skirmish": ("Skirmish", {}),
     "BossFleet": ("BossFleet", {}),
     "TeamBattle": ("Duel", _TEAM_BATTLE | {"run": {"time_limit_s": 180}}),
+    "Expedition": ("Expedition", {"allies": {"count": 2, "carry_on": True}}),
 }
-_BRANCH_COLUMNS = [slice(sum(CHOICES[:branch]), sum(CHOICES[: branch + 1])) for branch in range(BRANCH_COUNT)]
 
 
 def _find_battle(env_id: str) -> str:
@@ -41,7 +42,7 @@ def _find_battle(env_id: str) -> str:
 
 
 class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
-    """The agents are `player_0`, its allies `player_1` and so on, and `enemy_0` and so on."""
+    """The agents are `player_0`, its allies `player_1` and so on, and outside Expedition `enemy_0` and so on."""
 
     def __init__(
         self,
@@ -54,7 +55,13 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
         name = _find_battle(env_id)
         scenario, changes = _BATTLES[name]
         settings = load_settings(config, load_settings(changes, default_settings(scenario)))
-        self.simulation = Simulation(scenario, config=settings, **Crews.check_keywords(keywords, ("opponent",)))
+        co_operative = name == "Expedition"
+        refused = ("ally",) if co_operative else ("ally", "opponent")
+        self.simulation = Simulation(scenario, config=settings, **Crews.check_keywords(keywords, refused))
+        layout = self.simulation.layout
+        self._branch_columns = [
+            slice(*ends) for ends in itertools.pairwise(np.cumsum([0, *layout.choices]).tolist())
+        ]
         self.metadata: dict[str, Any] = {
             "name": f"navalrogue_{name.lower()}_v0",
             "render_modes": ["human", "rgb_array"],
@@ -62,14 +69,14 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
         }
         self.render_mode = render_mode
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
-        self._crews = Crews(self.simulation, enemies_only=False)
+        self._crews = Crews(self.simulation, "player" if co_operative else "both")
         allies = int(self.simulation.plans["rules"]["ally_count"][0])
         enemies = [f"enemy_{number}" for number in range(self._crews.ships - 1 - allies)]
         self.possible_agents = ["player_0", *enemies, *(f"player_{1 + number}" for number in range(allies))]
         self.agents: list[str] = []
         self._ships = {agent: ship for ship, agent in enumerate(self.possible_agents)}
-        self.observation_spaces = {agent: observation_space() for agent in self.possible_agents}
-        self.action_spaces = {agent: action_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: observation_space("vector", layout) for agent in self.possible_agents}
+        self.action_spaces = {agent: action_space(layout) for agent in self.possible_agents}
         self._state = self._crews.new_observations()
         lowest: Any = self.observation_spaces["player_0"]
         self.state_space = spaces.Box(np.tile(lowest.low, len(self._ships)), np.float32(1))
@@ -86,7 +93,10 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
         for agent in self.agents:
             ship = self._ships[agent]
             seen[agent] = observations[ship]
-            infos[agent] = {"level": level, "action_mask": tuple(masks[ship, part] for part in _BRANCH_COLUMNS)}
+            infos[agent] = {
+                "level": level,
+                "action_mask": tuple(masks[ship, part] for part in self._branch_columns),
+            }
         return seen, infos
 
     def reset(
@@ -108,7 +118,7 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
             raise NavalRogueError(f"actions must map each agent to its action, not {actions!r:.80}")
         for agent in actions.keys() - self._ships.keys():
             raise NavalRogueError(unknown("agent", agent, self._ships))
-        rows = np.zeros((len(self._ships), BRANCH_COUNT), np.int64)
+        rows = np.zeros((len(self._ships), len(self._branch_columns)), np.int64)
         for agent in self.agents:
             action: Any = actions.get(agent)
             is_plain = type(action) is np.ndarray and action.shape == rows.shape[1:] and action.dtype.kind in "iu"

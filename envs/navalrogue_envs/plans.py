@@ -1,6 +1,6 @@
 """Checks a choice of levels, settings and opponents, and packs it for the kernel that draws episodes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,9 +32,9 @@ def load_pool(opponent: Any) -> Pool:
     return Pool(tuple(map(load_opponent, listed)), tuple(map(float, weights)))
 
 
-def require_in_step(pool: Pool, frame_skip: int) -> None:
+def require_in_step(trees: Iterable[Tree], frame_skip: int) -> None:
     """An actor with a memory is called for all worlds at once, so their decisions must fall together."""
-    for tree in pool.trees:
+    for tree in trees:
         if isinstance(tree, Pilot) and not tree.memoryless and frame_skip % tree.frame_skip:
             raise NavalRogueError(
                 f"the opponent {tree.name} decides every {tree.frame_skip} ticks, so with several worlds "

@@ -5,49 +5,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navalrogue.expedition_state import Deeds
 from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import Array, Records, as_doubles, fields_of
+from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import Outcome, Tally
-from navalrogue_envs.achievements import ACHIEVEMENTS
+from navalrogue_envs.achievements import ACHIEVEMENTS, EXPEDITION_ACHIEVEMENTS, Achievement
 from navalrogue_envs.episodes import ENDED, Episode
 from navalrogue_envs.rewards import TERMS
 
 STATISTICS = tuple(fields_of(Tally))
-COLUMNS = (*TERMS, *STATISTICS, "runs_won", "steps", "reward")  # of a `Summary`, flattened
+DEEDS = tuple(fields_of(Deeds))
+COLUMNS = (*TERMS, *STATISTICS, *DEEDS, "runs_won", "steps", "reward")  # of a `Summary`, flattened
 OUTCOMES = np.array([None, *(outcome.name.lower() for outcome in Outcome if outcome != Outcome.NONE)], object)
-
-_TERMS, _STATISTICS = slice(len(TERMS)), slice(len(TERMS), len(TERMS) + len(STATISTICS))
 RUNS_WON, STEPS, REWARD = range(len(COLUMNS) - 3, len(COLUMNS))
-_EARNED_BY = np.array([len(TERMS) + COLUMNS[len(TERMS) :].index(row.statistic) for row in ACHIEVEMENTS.values()])
-_LEAST = np.array([row.least for row in ACHIEVEMENTS.values()])
 
-
-_MASK_KEYS = {names: [f"_{name}" for name in names] for names in (TERMS, STATISTICS, tuple(ACHIEVEMENTS))}
-_GROUPS = dict(zip(("reward_terms", "statistics", "achievements"), _MASK_KEYS.items(), strict=True))
-_KEYS = ("outcome", "is_success", "runs_won", *_GROUPS)
-_MASKS = [f"_{key}" for key in _KEYS]
-
-
-def reports(summaries: NDArray[np.float64], outcomes: NDArray[np.int64]) -> list[dict[str, Any]]:
-    """A report in plain Python values for each row."""
-    rows = zip(summaries.tolist(), (summaries[:, _EARNED_BY] >= _LEAST).tolist(), outcomes.tolist(), strict=True)
-    return [
-        {
-            "outcome": OUTCOMES[outcome],
-            "is_success": outcome == Outcome.VICTORY,
-            "runs_won": int(summary[RUNS_WON]),
-            "reward_terms": dict(zip(TERMS, summary[_TERMS], strict=True)),
-            "statistics": dict(zip(STATISTICS, summary[_STATISTICS], strict=True)),
-            "achievements": dict(zip(ACHIEVEMENTS, earned, strict=True)),
-        }
-        for summary, earned, outcome in rows
-    ]
+_TERMS = slice(len(TERMS))
+_GROUPS = ("reward_terms", "statistics", "achievements")
+_MASKS = [f"_{key}" for key in ("outcome", "is_success", "runs_won", *_GROUPS)]
 
 
 @entry
 def _spread(
     episodes: Array[Episode],
     flags: NDArray[np.uint8],
+    earned_by: NDArray[np.int64],
+    least: NDArray[np.float64],
     figures: NDArray[np.float64],
     marks: NDArray[np.bool_],
     counts: NDArray[np.int64],
@@ -58,23 +41,61 @@ def _spread(
             episode, summary = episodes[index], as_doubles(episodes[index].summary)
             for column in range(len(summary)):
                 figures[column, index] = summary[column]
-            for row in range(len(_LEAST)):
-                marks[row, index] = summary[_EARNED_BY[row]] >= _LEAST[row]
-            marks[len(_LEAST), index], marks[len(_LEAST) + 1, index] = episode.outcome == Outcome.VICTORY, True
+            for row in range(len(least)):
+                marks[row, index] = summary[earned_by[row]] >= least[row]
+            marks[len(least), index], marks[len(least) + 1, index] = episode.outcome == Outcome.VICTORY, True
             counts[0, index], counts[1, index] = episode.outcome, episode.summary.runs_won
 
 
-def batched_report(episodes: Records, flags: NDArray[np.uint8]) -> dict[str, Any]:
-    """The same with an array for each value, and beside each key the `_key` that marks the worlds that ended."""
-    count = len(flags)
-    figures, marks = np.zeros((len(COLUMNS), count)), np.zeros((len(ACHIEVEMENTS) + 2, count), np.bool_)
-    counts = np.zeros((2, count), np.int64)
-    _spread(episodes, flags, figures, marks, counts)
-    *earned, won, ended = marks
-    report: dict[str, Any] = dict.fromkeys(_MASKS, ended)
-    report.update(outcome=OUTCOMES[counts[0]], is_success=won, runs_won=counts[1])
-    parts: Any = (figures[_TERMS], figures[_STATISTICS], earned)
-    for (key, (names, masks)), rows in zip(_GROUPS.items(), parts, strict=True):
-        report[key] = group = dict.fromkeys(masks, ended)
-        group.update(zip(names, rows, strict=False))
-    return report
+class Reporter:
+    """Reports one kind of environment's statistics and achievements."""
+
+    def __init__(self, statistics: tuple[str, ...], achievements: dict[str, Achievement]) -> None:
+        self.statistics, self.achievements = statistics, achievements
+        self._statistics = slice(len(TERMS), len(TERMS) + len(statistics))
+        self._earned_by = np.array([COLUMNS.index(row.statistic, len(TERMS)) for row in achievements.values()])
+        self._least = np.array([row.least for row in achievements.values()], np.float64)
+        self._names = [
+            (names, [f"_{name}" for name in names]) for names in (TERMS, statistics, tuple(achievements))
+        ]
+
+    def earned(self, summaries: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """A column for each achievement."""
+        return np.asarray(summaries[:, self._earned_by] >= self._least)
+
+    def reports(self, summaries: NDArray[np.float64], outcomes: NDArray[np.int64]) -> list[dict[str, Any]]:
+        """A report in plain Python values for each row."""
+        rows = zip(summaries.tolist(), self.earned(summaries).tolist(), outcomes.tolist(), strict=True)
+        return [
+            {
+                "outcome": OUTCOMES[outcome],
+                "is_success": outcome == Outcome.VICTORY,
+                "runs_won": int(summary[RUNS_WON]),
+                "reward_terms": dict(zip(TERMS, summary[_TERMS], strict=True)),
+                "statistics": dict(zip(self.statistics, summary[self._statistics], strict=True)),
+                "achievements": dict(zip(self.achievements, earned, strict=True)),
+            }
+            for summary, earned, outcome in rows
+        ]
+
+    def batched(self, episodes: Records, flags: NDArray[np.uint8]) -> dict[str, Any]:
+        """The same with an array for each value; beside each key the `_key` that marks the worlds that ended."""
+        count = len(flags)
+        figures, marks = np.zeros((len(COLUMNS), count)), np.zeros((len(self._least) + 2, count), np.bool_)
+        counts = np.zeros((2, count), np.int64)
+        _spread(episodes, flags, self._earned_by, self._least, figures, marks, counts)
+        *earned, won, ended = marks
+        report: dict[str, Any] = dict.fromkeys(_MASKS, ended)
+        report.update(outcome=OUTCOMES[counts[0]], is_success=won, runs_won=counts[1])
+        parts: Any = (figures[_TERMS], figures[self._statistics], earned)
+        for key, (names, masks), rows in zip(_GROUPS, self._names, parts, strict=True):
+            report[key] = group = dict.fromkeys(masks, ended)
+            group.update(zip(names, rows, strict=False))
+        return report
+
+
+REPORTERS = {
+    STANDARD: Reporter(STATISTICS, ACHIEVEMENTS),
+    EXPEDITION: Reporter((*STATISTICS, *DEEDS), EXPEDITION_ACHIEVEMENTS),
+}
+reports = REPORTERS[STANDARD].reports

@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from navalrogue.errors import NavalRogueError, is_number, unknown
 from navalrogue.kernels.bits import has
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import fields_of
 from navalrogue.kernels.vectors import either_way
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.lagoon import is_shut
 from navalrogue.senses.features import Outlook
 from navalrogue.state import PLAYER, Mission, Outcome, Role, Ship, World
 
@@ -22,8 +24,9 @@ class Terms:
     sinkings: float
     gold: float  # hundreds collected
     upgrades: float
+    keys: float
     exploration: float  # potential: the share of the sea explored
-    progress: float  # potential: nearness to the port, the foe or the boss that wins
+    progress: float  # potential: nearness to the port, the foe, the beacon or the boss that wins
     grounding: float  # seconds
     time: float  # waiting for ever is worth 1 after discounting
     outcome: float  # 1 for a victory, -1 for sinking or a timeout
@@ -43,6 +46,7 @@ _SHAPED = {
     "sinkings": 2.0,
     "gold": 1.0,
     "upgrades": 1.0,
+    "keys": 4.0,
     "exploration": 0.1,
     "progress": 0.3,
     "grounding": -0.005,
@@ -92,6 +96,7 @@ def weights_of(reward: Reward) -> tuple[float, ...]:
 def _nearness(world: World, ship: Ship, outlook: Outlook) -> float:
     """From 0 to 1. A potential that is never negative never pays a ship for keeping its distance."""
     goal: Any = outlook.ports[0] if world.rules.mission == Mission.NAVIGATE else outlook.boss
+    goal = outlook.keys.next if is_shut(world) else goal
     if ship.team == PLAYER and (world.fleet != 0 or world.rules.mission == Mission.NAVIGATE):
         return float(goal.known * _NEAR_M / (_NEAR_M + goal.distance_m))
     foe, lost = outlook.ships[0], outlook.lost_foe
@@ -109,6 +114,11 @@ def outcome_for(world: World, ship: Ship) -> Any:
     return outcome
 
 
+@expedition_kernel
+def _keys_taken(world: World, ship: Ship) -> float:
+    return kit_of(world, ship).deeds.keys
+
+
 @kernel
 def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None:
     """The running totals and the potentials whose changes are the terms."""
@@ -119,7 +129,7 @@ def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None
         tally.gold_collected / 100,
         tally.upgrades_bought,
     )
-    stock.grounding = tally.aground_s
+    stock.keys, stock.grounding = _keys_taken(world, ship), tally.aground_s
     stock.exploration, stock.progress = outlook.chart.share, _nearness(world, ship, outlook)
     outcome = outcome_for(world, ship)
     stock.victory = outcome == Outcome.VICTORY
@@ -134,6 +144,7 @@ def measure(before: Terms, after: Terms, gamma: float, step_share: float, terms:
     terms.sinkings = after.sinkings - before.sinkings
     terms.gold = after.gold - before.gold
     terms.upgrades = after.upgrades - before.upgrades
+    terms.keys = after.keys - before.keys
     terms.exploration = gamma * after.exploration - before.exploration
     terms.progress = gamma * after.progress - before.progress
     terms.grounding = after.grounding - before.grounding

@@ -15,7 +15,7 @@ from navalrogue_envs.batched import BatchControls, batch_metadata
 from navalrogue_envs.episodes import ENDED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
-from navalrogue_envs.reports import REWARD, STEPS, reports
+from navalrogue_envs.reports import REWARD, STEPS
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
 from navalrogue_envs.simulation import Observations, Simulation
 from navalrogue_envs.snapshots import Snapshot
@@ -35,7 +35,11 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         **keywords: Any,
     ) -> None:
         self.simulation, self.render_mode = Simulation(env_id, num_envs, **keywords), render_mode
-        super().__init__(self.simulation.count, observation_space(self.simulation.observation), action_space())
+        super().__init__(
+            self.simulation.count,
+            observation_space(self.simulation.observation, self.simulation.layout),
+            action_space(self.simulation.layout),
+        )
         self.metadata = batch_metadata(self.simulation)
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
         self._actions: Any = None
@@ -71,7 +75,12 @@ class NavalRogueVecEnv(BatchControls, VecEnv):
         simulation, levels = self.simulation, self.simulation.levels
         summaries, outcomes = simulation.summaries(worlds)
         elapsed_s = round(time.monotonic() - self._started_s, 6)
-        ends = zip(summaries, reports(summaries, outcomes), simulation.present(observations, worlds), strict=True)
+        ends = zip(
+            summaries,
+            simulation.reporter.reports(summaries, outcomes),
+            simulation.present(observations, worlds),
+            strict=True,
+        )
         for index, (summary, report, observation) in zip(worlds.tolist(), ends, strict=True):
             infos[index] = report | {
                 "level": int(levels[index]),

@@ -20,6 +20,16 @@ class Scenario(NamedTuple):
 
 
 _OPEN_WATER = {"water_height_cubes": 38}  # a few islands to fight round
+_EXPEDITION = {
+    "enemies": {"per_port": 1},
+    "boss": {"distance_m": 700},
+    "run": {"time_limit_s": 1800},
+    **{system: {"on": True} for system in ("roster", "biomes", "keys", "morale", "director", "storm", "night")},
+    "sites": {"rocks": 24, "mines": 14, "whirlpools": 2, "wrecks": 4, "guides": 3},
+    "surprises": {"power_up": 0.3, "ambush": 0.06},
+    "weather": {"veer_rad": 0.9, "squalls": 2, "fogs": 2},
+    "business": {"contracts": True, "refits": True},
+}
 
 SCENARIOS = {
     scenario.name: scenario
@@ -67,6 +77,7 @@ SCENARIOS = {
         ),
         Scenario("Voyage", Mission.VOYAGE, {}),
         Scenario("Campaign", Mission.VOYAGE, {"run": {"count": 5}}),
+        Scenario("Expedition", Mission.VOYAGE, _EXPEDITION),
     )
 }
 

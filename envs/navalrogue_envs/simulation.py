@@ -7,23 +7,25 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCH_COUNT, BRANCHES, MASK_SIZE, Actions, check_actions
+from navalrogue.actions import Actions, check_actions
 from navalrogue.ai import load_tree
 from navalrogue.batch.arrays import Batch, raw
 from navalrogue.batch.helms import answer_waiting_ships
 from navalrogue.batch.seats import describe_seats, write_player_masks
 from navalrogue.batch.threads import MAX_THREADS, run_shares
-from navalrogue.config import Config, load_settings, pack_rules
+from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
 from navalrogue.kernels.records import Records, zeros
-from navalrogue.senses.features import FEATURE_COUNT
+from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
 from navalrogue.world.generate import unplayable
 from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, WAITING, Episode, Phase, Plan, Step, Task
 from navalrogue_envs.levels import Levels, level_range, range_around
 from navalrogue_envs.observation import OBSERVATIONS
+from navalrogue_envs.opponents import load_opponent
 from navalrogue_envs.options import Start, check_worlds
 from navalrogue_envs.plans import load_pool, range_of, require_in_step, span_of, write_pool
+from navalrogue_envs.reports import REPORTERS
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.snapshots import Snapshot, Stamp, settle_command
@@ -36,7 +38,7 @@ DEFAULT_EXPERT = "admiral"
 _NO_LIMIT = 1 << 62
 _KEYWORDS = (
     *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
-    *("expert", "captain", "threads", "render_mode", "render_size", "observation"),
+    *("expert", "captain", "ally", "threads", "render_mode", "render_size", "observation"),
 )
 
 
@@ -58,6 +60,7 @@ class Simulation:
         max_episode_steps: int | None = None,
         expert: Any = None,
         captain: Any = None,
+        ally: Any = None,
         threads: int = 1,
         observation: str = "vector",
         **others: Any,
@@ -73,9 +76,11 @@ class Simulation:
         self._stamp, self.scenario = Stamp(), find_scenario(scenario)
         self.count = count = whole_number("num_envs", count, 1, MAX_WORLDS)
         self.settings = load_settings(config, default_settings(self.scenario.name))
-        self.batch = Batch(count, whole_number("threads", threads, 1, MAX_THREADS))
+        self.layout = EXPEDITION if self.settings.is_expedition or self.scenario.name == "Expedition" else STANDARD
+        self.reporter, self._observation_shape = REPORTERS[self.layout], (count, len(self.layout.features))
+        self.batch = Batch(count, whole_number("threads", threads, 1, MAX_THREADS), self.layout)
         self.episodes, self.plans, self.task = zeros(Episode, count), zeros(Plan, count), zeros(Task, 1)
-        self.actions = np.zeros((count, BRANCH_COUNT), np.int64)
+        self.actions = np.zeros((count, len(self.layout.branches)), np.int64)
         self.rewards, self.flags = np.zeros(count), np.zeros(count, np.uint8)
         self.levels = np.zeros(count, np.int64)  # that each world is on
         self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags, self.levels)
@@ -96,6 +101,7 @@ class Simulation:
 
             self._pixels = Pixels(observation, self.batch.threads)
         self._seat_tree(expert, captain)
+        self._seat_ally(ally)
         self.configure(levels=levels, config={}, opponent=opponent)
         self.episodes["stream"]["key"] = np.random.default_rng().integers(_NO_LIMIT, size=count)
 
@@ -105,6 +111,12 @@ class Simulation:
         tree = captain if captain is not None else expert
         self.task["player_root"] = NOBODY if tree is None else self.batch.plant(load_tree(tree))
         self.task["player_in_command"], self.task["advises"] = captain is not None, expert is not None
+
+    def _seat_ally(self, ally: Any) -> None:
+        tree = None if ally is None else load_opponent(ally)
+        if tree is not None and self.count > 1:
+            require_in_step([tree], int(self.task["frame_skip"][0]))
+        self.task["ally_root"] = NOBODY if tree is None else self.batch.plant(tree)
 
     def _share_out(self) -> None:
         """Call whenever the batch may have grown."""
@@ -119,13 +131,12 @@ class Simulation:
         """Change what some worlds, or all, play from their next episode. `config` amends `self.settings`."""
         chosen = check_worlds(worlds, self.count)
         span = None if levels is None else span_of(level_range(levels))
-        rules = None if config is None else pack_rules(self.scenario.mission, load_settings(config, self.settings))
+        settings = None if config is None else load_settings(config, self.settings)
         pool = None if opponent is None else load_pool(opponent)
         if pool is not None and self.count > 1:
-            require_in_step(pool, int(self.task["frame_skip"][0]))
-        if rules is not None:
-            self.batch.make_room(rules[0])
-            self.plans["rules"][chosen] = rules[0]
+            require_in_step(pool.trees, int(self.task["frame_skip"][0]))
+        if settings is not None:
+            raw(self.plans["rules"])[chosen] = raw(self.batch.adopt(self.scenario.mission, settings))[0]
         if span is not None:
             self.plans["levels"][chosen] = span
         if pool is not None:
@@ -133,7 +144,7 @@ class Simulation:
         self._share_out()
 
     def new_observations(self) -> Observations:
-        return np.empty((self.count, FEATURE_COUNT), np.float32)
+        return np.empty(self._observation_shape, np.float32)
 
     def present(self, observations: Observations, worlds: NDArray[np.int64] | None = None) -> NDArray[Any]:
         """What an agent is given for every world, or a copy of it for some. The worlds must not have moved on."""
@@ -234,14 +245,14 @@ class Simulation:
         return view
 
     def summaries(self, worlds: NDArray[np.int64] | Sequence[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """The rows and outcomes that `navalrogue_envs.reports` takes."""
+        """The rows and outcomes that the reporter takes."""
         rows = raw(self.episodes["summary"])[worlds]
         return rows.view(np.float64).reshape(len(rows), -1), self.episodes["outcome"][worlds]
 
     def action_masks(self) -> NDArray[np.bool_]:
         self.require_whole()
-        masks = np.empty((self.count, MASK_SIZE), np.bool_)
-        write_player_masks(self.batch.worlds, masks)
+        masks = np.empty((self.count, self.layout.mask_size), np.bool_)
+        write_player_masks(self.batch.waters[0], masks)
         return masks
 
     def expert_actions(self) -> Actions:
@@ -263,7 +274,9 @@ class Simulation:
         worlds["undecided"], self.episodes["phase"][ready] = 1 << PLAYER, Phase.ADVISING
         worlds["undecided"][~ready] = 0
         self._advance(self.new_observations(), False)
-        actions = np.stack([minds["orders"][branch] * ready for branch in BRANCHES], axis=1, dtype=np.int64)
+        actions = np.stack(
+            [minds["orders"][branch] * ready for branch in self.layout.branches], axis=1, dtype=np.int64
+        )
         for array, saved in zip(changing, before, strict=True):
             array[...] = saved
         return actions

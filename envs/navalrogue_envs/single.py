@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
+from navalrogue.actions import Actions, check_actions
 from navalrogue.batch.arrays import copy_of
 from navalrogue.errors import require
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S
@@ -15,12 +15,9 @@ from navalrogue_envs.controls import Controls
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
-from navalrogue_envs.reports import reports
 from navalrogue_envs.screens import RENDER_SIZE, Screen
 from navalrogue_envs.simulation import Simulation
 from navalrogue_envs.snapshots import Snapshot
-
-_SHAPE = (BRANCH_COUNT,)
 
 
 class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
@@ -33,7 +30,8 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
         self.metadata = self.metadata | {"render_fps": self.simulation.steps_per_s}
         self.render_mode = render_mode
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
-        self.observation_space, self.action_space = observation_space(self.simulation.observation), action_space()
+        self.observation_space = observation_space(self.simulation.observation, self.simulation.layout)
+        self.action_space, self._shape = action_space(self.simulation.layout), self.simulation.actions.shape[1:]
         self._level: int | None = None  # while an episode is in progress
 
     def _read_level(self) -> dict[str, Any]:
@@ -55,8 +53,8 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
         simulation = self.simulation
         if self._level is None:
             raise ResetNeeded("there is no episode in progress: call reset")
-        is_plain = type(action) is np.ndarray and action.shape == _SHAPE and action.dtype.kind in "iu"
-        simulation.actions[0] = action if is_plain else check_actions(action, _SHAPE)
+        is_plain = type(action) is np.ndarray and action.shape == self._shape and action.dtype.kind in "iu"
+        simulation.actions[0] = action if is_plain else check_actions(action, self._shape)
         observations = simulation.new_observations()
         flags = simulation.play(observations)
         observation = simulation.present(observations)[0]
@@ -64,7 +62,9 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
             self._screen.show(1)
         if not flags:
             return observation, simulation.rewards.item(), False, False, {"level": self._level}
-        info = self._read_level() | (reports(*simulation.summaries([0]))[0] if flags & ENDED else {})
+        info = self._read_level() | (
+            simulation.reporter.reports(*simulation.summaries([0]))[0] if flags & ENDED else {}
+        )
         return (
             observation,
             simulation.rewards.item(),

@@ -5,14 +5,16 @@ from numpy.typing import NDArray
 
 from navalrogue.actions import are_valid, give_orders
 from navalrogue.batch.loop import Launch, Waters, chart_of, look_ahead, play, start_run
-from navalrogue.kernels.jit import entry, kernel
+from navalrogue.kernels.jit import entry, expedition_kernel, kernel
 from navalrogue.kernels.random import draw_below, draw_between, draw_key
 from navalrogue.kernels.records import Array, as_doubles, assign, clear, prefetch
+from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
-from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, Tally, World
+from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, World
 from navalrogue.upgrades import PERMANENT_WARES
-from navalrogue.world.generate import Fault, Workshop
+from navalrogue.world.generate import Fault
+from navalrogue.world.workshop import Workshop
 from navalrogue_envs.episodes import (
     BAD_ACTION,
     RUN_DUE,
@@ -24,6 +26,7 @@ from navalrogue_envs.episodes import (
     Phase,
     Plan,
     Step,
+    Summary,
     Task,
 )
 from navalrogue_envs.rewards import measure, take_stock
@@ -52,11 +55,12 @@ def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
         drawn_root if task.pool_sails_player else player_root,
         task.player_in_command,
         NOBODY if task.pool_sails_player else drawn_root,
+        task.ally_root,
     )
 
 
 @kernel
-def _next_launch(episode: Episode, world: World) -> Launch:
+def _next_launch(episode: Episode, world: World, task: Task) -> Launch:
     """The first level fixes the later ones, which are spread evenly over the range that it came from."""
     levels, run, player = episode.levels, world.run + 1, world.ships[PLAYER]
     place = (episode.first_level - levels.start) // levels.step + run * (
@@ -71,6 +75,7 @@ def _next_launch(episode: Episode, world: World) -> Launch:
         player.mind.root,
         player.mind.in_command,
         world.ships[1].mind.root,
+        task.ally_root,
     )
 
 
@@ -83,7 +88,7 @@ def begin(waters: Waters, step: Step, workshop: Workshop, plans: Array[Plan]) ->
         if episode.phase == Phase.DUE:
             launch = _first_launch(episode, plans[index], step.task[0])
         elif episode.phase == Phase.NEXT_RUN_DUE:
-            launch = _next_launch(episode, waters.worlds[index])
+            launch = _next_launch(episode, waters.worlds[index], step.task[0])
         else:
             continue
         fault = start_run(waters, index, workshop, episode.rules, launch)
@@ -95,11 +100,22 @@ def begin(waters: Waters, step: Step, workshop: Workshop, plans: Array[Plan]) ->
 
 
 @kernel
-def _add_run(career: Tally, tally: Tally) -> None:
-    best_volley, explored = max(career.best_volley, tally.best_volley), max(career.explored, tally.explored)
-    totals, figures = as_doubles(career), as_doubles(tally)
+def _add_up(totals: NDArray[np.float64], figures: NDArray[np.float64]) -> None:
     for field in range(len(totals)):
         totals[field] += figures[field]
+
+
+@expedition_kernel
+def _add_deeds(world: World, ship: Ship, summary: Summary) -> None:
+    _add_up(as_doubles(summary.deeds), as_doubles(kit_of(world, ship).deeds))
+
+
+@kernel
+def add_run(world: World, ship: Ship, summary: Summary) -> None:
+    career, tally = summary.career, ship.tally
+    best_volley, explored = max(career.best_volley, tally.best_volley), max(career.explored, tally.explored)
+    _add_up(as_doubles(career), as_doubles(tally))
+    _add_deeds(world, ship, summary)
     career.best_volley, career.explored = best_volley, explored
 
 
@@ -118,7 +134,7 @@ def _judge(episode: Episode, world: World, task: Task) -> int:
     episode.run_over = ended
     episode.phase = Phase.NEXT_RUN_DUE if flags == RUN_DUE else Phase.IDLE if flags else Phase.READY
     if flags:
-        _add_run(episode.summary.career, world.ships[PLAYER].tally)
+        add_run(world, world.ships[PLAYER], episode.summary)
     return flags
 
 

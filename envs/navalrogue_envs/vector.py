@@ -13,7 +13,6 @@ from navalrogue_envs.batched import BatchControls, batch_metadata
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
-from navalrogue_envs.reports import batched_report
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
 from navalrogue_envs.simulation import Observations, Simulation
 
@@ -45,10 +44,8 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
         self.simulation.task["restarts"] = autoreset_mode is AutoresetMode.NEXT_STEP
         self.num_envs = self.simulation.count
         self._everyone = np.ones(self.num_envs, np.bool_)
-        self.single_observation_space, self.single_action_space = (
-            observation_space(self.simulation.observation),
-            action_space(),
-        )
+        self.single_observation_space = observation_space(self.simulation.observation, self.simulation.layout)
+        self.single_action_space = action_space(self.simulation.layout)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -71,7 +68,7 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
             )
         any_ended = simulation.step(actions, observations) & ENDED
         terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
-        info = batched_report(simulation.episodes, simulation.flags) if any_ended else {}
+        info = simulation.reporter.batched(simulation.episodes, simulation.flags) if any_ended else {}
         if any_ended and self.autoreset_mode is AutoresetMode.SAME_STEP:
             info = self._final_info(info, observations, info["_outcome"])
             simulation.restart(info["_final_obs"], observations)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from navalrogue.ai.table import MAX_NODE_PORTS, Curve, Kind
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import expedition_kernel, kernel
 
 F = TypeVar("F", bound=Callable[..., int])
 
@@ -41,7 +41,9 @@ NODE_TYPES: dict[str, NodeType] = {}
 LEAVES: list[NodeType] = []
 
 
-def leaf(name: str, category: str = "Action", *, standard: bool = False) -> Callable[[F], F]:
+def leaf(
+    name: str, category: str = "Action", *, standard: bool = False, expedition: bool = False
+) -> Callable[[F], F]:
     """Register a kernel as a leaf. Parameters not in CONTEXT are its ports, and its docstring describes it."""
 
     def register(function: F) -> F:
@@ -51,7 +53,7 @@ def leaf(name: str, category: str = "Action", *, standard: bool = False) -> Call
         description = " ".join((function.__doc__ or "").split())
         NODE_TYPES[name] = NodeType(name, Kind.LEAF, category, description, ports, (0, 0), function, standard)
         LEAVES.append(NODE_TYPES[name])
-        return kernel(function)
+        return (expedition_kernel if expedition else kernel)(function)
 
     return register
 

@@ -13,7 +13,7 @@ from navalrogue.ai.table import Key, Kind, Node, Source
 from navalrogue.ai.values import TRUTHS, Value, key_in, parse_value
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.kernels.records import Records, zeros
-from navalrogue.senses.features import FEATURES
+from navalrogue.senses.features import ALL_FEATURES
 from navalrogue.senses.outlook import part_of
 from navalrogue.state import BOARD_KEYS, NOBODY
 
@@ -180,7 +180,7 @@ class _Compiler:
                 raise element.error(f"{node_type.name}, port {port.name}: {error}") from None
             node["ports"][number] = tuple(value)
             if value.source in (Source.SENSE, Source.TARGET_SENSE):
-                node["parts"] |= part_of(FEATURES[value.slot].name)
+                node["parts"] |= part_of(ALL_FEATURES[value.slot].name)
             if node_type.kind in (Kind.PARALLEL, Kind.PARALLEL_ALL) and value.literal.real > len(element.children):
                 raise element.error(f"{port.name} is more than the {len(element.children)} children")
 

@@ -11,12 +11,13 @@ from navalrogue.kernels.jit import kernel
 
 
 def _call(number: int, leaf: NodeType) -> str:
+    """An expedition's leaf returns zero where it is left out, and so fails."""
     assert leaf.function is not None
     arguments = [name for name in inspect.signature(leaf.function).parameters if name in CONTEXT]
     for index, port in enumerate(leaf.ports):
         forms: dict[Any, str] = {complex: "{}", Any: "{}", float: "{}.real", bool: "{}.real != 0"}
         arguments.append(forms.get(port.kind, "int({}.real)").format(f"values[{index}]"))
-    return f"    if leaf == {number}: return leaf_{number}({', '.join(arguments)})\n"
+    return f"    if leaf == {number}: return leaf_{number}({', '.join(arguments)}) or {FAILURE}\n"
 
 
 def _build() -> Callable[..., int]:

@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navalrogue.ai.leaves  # noqa: F401  (their names are taken)
-from navalrogue.actions import BRANCH_COUNT, Actions, check_actions
+from navalrogue.actions import Actions, check_actions
 from navalrogue.ai.catalogue import GENERIC_TAGS, NODE_TYPES, SUBTREE, NodeType, PortType
 from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, SUCCESS, Key, Kind, Status
 from navalrogue.ai.values import LARGEST
 from navalrogue.errors import NavalRogueError, is_number, unknown
+from navalrogue.layouts import Layout
 from navalrogue.senses.features import FEATURE_INDEX
 
 
@@ -32,9 +33,10 @@ class Seats:
     observation: NDArray[np.float32]
     mask: NDArray[np.bool_]
     inputs: dict[str, NDArray[np.float32]]
-    outlook: NDArray[np.float32]  # the observation in real units
+    outlook: NDArray[np.float32]  # every sense, in real units
     position_m: NDArray[np.complex128]  # on the chart: east + north * 1j
     heading: NDArray[np.complex128]
+    layout: Layout  # of the observation, the mask and a helm's actions
 
     def sense(self, name: str) -> NDArray[np.float32]:
         if name not in FEATURE_INDEX:
@@ -102,7 +104,7 @@ def _steer(name: str, captain: Any, seats: Seats) -> Reply:
         captain.act(seats.observation, seats.mask, seats.starting) if hasattr(captain, "act") else captain(seats)
     )
     try:
-        return Reply(RUNNING, {}, check_actions(actions, (len(seats.ship), BRANCH_COUNT)))
+        return Reply(RUNNING, {}, check_actions(actions, (len(seats.ship), len(seats.layout.branches))))
     except NavalRogueError as error:
         raise NavalRogueError(f"the helm {name}: {error}") from None
 

@@ -1,12 +1,15 @@
 """Reads the values of a node's ports: literals, blackboard entries, senses and named places."""
 
 from navalrogue.ai.table import Desk, Node, Place, Source
+from navalrogue.expedition_state import SiteKind
 from navalrogue.kernels.bits import has
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import as_floats
+from navalrogue.rules.expedition.kits import kit_of, leader_of
 from navalrogue.senses.features import CONTACT_FEATURES
+from navalrogue.senses.sightings import known_site_m, nearest_site, slot_of
 from navalrogue.senses.survey import knows_of_boss, nearest_crate
-from navalrogue.state import NOBODY, Ship, World
+from navalrogue.state import NOBODY, PLAYER, Ship, World
 
 
 @kernel
@@ -29,6 +32,24 @@ def is_passive(world: World, foe: Ship) -> bool:
     return has(world.fleet, foe.index) and not world.roused
 
 
+@expedition_kernel
+def _locate_further(world: World, ship: Ship, place: int) -> complex:
+    expedition, charter = world.expedition, kit_of(world, ship).charter
+    if place == Place.BEACON:
+        return expedition.beacons[expedition.objective].position_m if expedition.barred else 0j
+    if place == Place.EYE:
+        return expedition.eye_m
+    if place == Place.LEADER:
+        is_ally = world.rules.expedition.on and ship.team == PLAYER and leader_of(world).index != ship.index
+        return leader_of(world).position_m if is_ally else 0j
+    if place == Place.CONTRACT:
+        return charter.goal_m if charter.gold else 0j
+    kind = (
+        SiteKind.WRECK if place == Place.WRECK else SiteKind.GUIDE if place == Place.GUIDE else SiteKind.WHIRLPOOL
+    )
+    return known_site_m(world, ship, nearest_site(world, ship, slot_of(kind.value)))
+
+
 @kernel
 def locate(world: World, ship: Ship, place: int) -> complex:
     """A named place, or zero if the seat knows of none."""
@@ -46,6 +67,8 @@ def locate(world: World, ship: Ship, place: int) -> complex:
         return world.crates[crate].position_m if crate != NOBODY else 0j
     if place == Place.FRONTIER:
         return lookout.frontier_m
+    if place >= Place.BEACON:
+        return _locate_further(world, ship, place)
     return ship.home_m if place == Place.HOME else ship.position_m
 
 

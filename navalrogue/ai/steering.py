@@ -1,7 +1,14 @@
 """Seamanship that leaves share: from a wanted course to orders for the rudder and the sails."""
 
-from navalrogue.kernels.jit import kernel
+import math
+
+from navalrogue.expedition_state import SiteKind
+from navalrogue.kernels.bits import members
+from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.vectors import clamp, dot, either_way, relative, scaled, squared, turned
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.sites import known_sites, site_radius_m
+from navalrogue.rules.expedition.weather import SAFE_SAIL
 from navalrogue.rules.sailing import turn_rate_radps
 from navalrogue.state import DECISION_S, Chart, Sails, Ship, Side, World
 from navalrogue.world.chart import open_water_m, safe_berth_m, shore_m
@@ -9,6 +16,7 @@ from navalrogue.world.chart import open_water_m, safe_berth_m, shore_m
 _LOOK_S = 4.5  # land is looked for this far ahead
 _VEER = complex(0.906307787, 0.422618262)  # 25 degrees between the courses that are tried
 _VEERS = 7
+_WIDE_BERTH_M = 9.0  # given to mines, whirlpools and the barrier
 _SWEEP = complex(0.766044443, 0.642787610)  # 40 degrees into a turn
 _SHARP_TURN = 0.6  # cosine of a turn for which it pays to furl
 
@@ -35,9 +43,38 @@ def set_sail(ship: Ship, sail: float) -> None:
     ship.mind.orders.sails = Sails.LOWER.value if lower else Sails.FURL.value if furl else Sails.HOLD.value
 
 
+@expedition_kernel
+def _reef(world: World, ship: Ship) -> float:
+    """The share of the sail that a squall makes it unsafe to set."""
+    return 1.1 - SAFE_SAIL if kit_of(world, ship).gust else 0.0
+
+
 @kernel
 def sail_for_wind(world: World, ship: Ship) -> float:
-    return 1.0 if dot(ship.heading, world.wind_mps) > 0 else 0.0
+    return 1.0 - _reef(world, ship) if dot(ship.heading, world.wind_mps) > 0 else 0.0
+
+
+@kernel
+def _run_to_disc_m(offset_m: complex, course: complex, radius_m: float, run_m: float) -> float:
+    place_m = relative(offset_m, course)
+    if place_m.real <= 0 or abs(place_m.imag) >= radius_m:
+        return run_m
+    return clamp(place_m.real - math.sqrt(radius_m * radius_m - place_m.imag * place_m.imag), 0.0, run_m)
+
+
+@expedition_kernel
+def _cut_by_hazards_m(world: World, ship: Ship, course: complex, run_m: float) -> float:
+    """How much of a run lies beyond a mine or a whirlpool that the ship knows of, or the barrier."""
+    expedition, free_m = world.expedition, run_m
+    for index in members(kit_of(world, ship).near_sites & known_sites(world, ship)):
+        site = expedition.sites[index]
+        if site.kind == SiteKind.MINE or site.kind == SiteKind.WHIRLPOOL:
+            radius_m = site_radius_m(world, site) + _WIDE_BERTH_M
+            free_m = _run_to_disc_m(site.position_m - ship.position_m, course, radius_m, free_m)
+    if expedition.barred:
+        radius_m = world.rules.expedition.keys.lagoon_m + world.hull_radius_m + _WIDE_BERTH_M / 2
+        free_m = _run_to_disc_m(expedition.lagoon_m - ship.position_m, course, radius_m, free_m)
+    return run_m - free_m
 
 
 @kernel
@@ -55,7 +92,7 @@ def _run_m(world: World, chart: Chart, ship: Ship, course: complex, look_m: floa
             and squared(offset_m) < 20 * radius_m * radius_m
         ):
             run_m = 0.0
-    return run_m
+    return run_m - _cut_by_hazards_m(world, ship, course, run_m)
 
 
 @kernel

@@ -67,6 +67,13 @@ class Place(IntEnum):
     BOSS = 5
     CRATE = 6
     FRONTIER = 7
+    BEACON = 8  # this and the rest are known only in an expedition
+    EYE = 9
+    LEADER = 10
+    CONTRACT = 11
+    WRECK = 12
+    GUIDE = 13
+    WHIRLPOOL = 14
 
 
 class Curve(IntEnum):

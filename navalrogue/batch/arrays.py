@@ -10,14 +10,19 @@ from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
 from navalrogue.batch.loop import Waters
 from navalrogue.batch.pilots import Pilot, are_alike
 from navalrogue.errors import NavalRogueError
-from navalrogue.kernels.records import Records, for_kernels, zeros
-from navalrogue.state import NOBODY, Cell, Chart, World
-from navalrogue.world.generate import Workshop, make_workshop
+from navalrogue.kernels.jit import COMPILED
+from navalrogue.kernels.records import Records, dtype_of, for_kernels, without, zeros
+from navalrogue.layouts import STANDARD, Layout
+from navalrogue.packing import pack_rules
+from navalrogue.settings import Settings
+from navalrogue.state import NOBODY, Cell, Chart, Mission, World
 from navalrogue.world.lanes import lanes_across
 from navalrogue.world.routes import KEPT_FIELDS
+from navalrogue.world.workshop import Workshop, make_workshop
 
 MAX_BYTES = 1 << 36
 
+_PLAIN_WORLD = without(dtype_of(World), "expedition")  # entries compile without the expedition's kernels for it
 _STATUS_NAMES = {RUNNING: "running", SUCCESS: "success", FAILURE: "failure"}
 
 
@@ -28,6 +33,7 @@ class Capacity(NamedTuple):
     lanes: int = 0
     route_fields: int = 0
     ships: int = 0
+    extended: int = 0  # 1 for the expedition's kernels
     nodes: int = 0
 
 
@@ -61,8 +67,8 @@ def _grown(array: Records, shape: tuple[int, ...]) -> Records:
 class Batch:
     """The arrays grow when a world is to play larger rules or trees, so take `waters` afresh after that."""
 
-    def __init__(self, count: int, threads: int = 1) -> None:
-        self.count = count
+    def __init__(self, count: int, threads: int = 1, layout: Layout = STANDARD) -> None:
+        self.count, self.layout = count, layout
         self.threads = min(threads, count)
         self.capacity = Capacity()
         self.worlds = zeros(World, count)
@@ -77,13 +83,19 @@ class Batch:
         self.waters: list[Waters] = []
         self.workshops: list[Workshop] = []
 
+    def adopt(self, mission: Mission, settings: Settings) -> Records:
+        """Pack settings as a `Rules` record, in an array of one, and make room for worlds to play by it."""
+        rules = pack_rules(mission, settings)
+        self.make_room(rules[0])
+        return rules
+
     def make_room(self, rules: Any) -> None:
         """For a `Rules` record."""
         size = int(rules["terrain"]["size_cells"])
         lanes = lanes_across(size, int(rules["terrain"]["channel_cells"])) ** 2
-        self._grow(
-            Capacity(size, lanes, min(int(rules["ports"]["count"]) + 1, KEPT_FIELDS), int(rules["ship_count"]))
-        )
+        fields = min(int(rules["ports"]["count"]) + 1, KEPT_FIELDS)
+        extended = bool(rules["extended"]) or self.layout is not STANDARD
+        self._grow(Capacity(size, lanes, fields, int(rules["ship_count"]), extended))
 
     def plant(self, tree: Tree) -> int:
         """The root of `tree` in the node table, where it is added unless its equal is there."""
@@ -103,7 +115,7 @@ class Batch:
         capacity, count = Capacity(*map(max, self.capacity, needed)), self.count
         if capacity == self.capacity and not needed.nodes:
             return
-        size, lanes, fields, ships, nodes = capacity
+        size, lanes, fields, ships, extended, nodes = capacity
         bytes_needed = count * (self.worlds.itemsize + size * size * self.cells.itemsize + lanes * fields * 2)
         if bytes_needed > MAX_BYTES:
             raise NavalRogueError(
@@ -114,7 +126,8 @@ class Batch:
         self.lanes = _grown(self.lanes, (count, lanes))
         self.routes = _grown(self.routes, (count, fields, lanes))
         self.marks = _grown(self.marks, (count, ships, nodes))
-        shared: tuple[Any, ...] = (self.worlds, self.cells, self.lanes, self.routes, self.marks, self.nodes)
+        worlds = self.worlds if extended or not COMPILED else self.worlds.view(_PLAIN_WORLD)
+        shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.marks, self.nodes)
         edges = [count * thread // self.threads for thread in range(self.threads + 1)]
         self.waters = [
             Waters(first, end, *shared, np.zeros((3, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from navalrogue.actions import BRANCH_COUNT, MASK_SIZE, Actions, are_valid, check_actions, give_orders
+from navalrogue.actions import Actions, are_valid, check_actions, give_orders
 from navalrogue.ai.table import RUNNING
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.loop import Waters
@@ -17,7 +17,6 @@ from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import entry, kernel
 from navalrogue.kernels.records import Records
-from navalrogue.senses.features import FEATURE_COUNT
 from navalrogue.state import DECISION_TICKS, NOBODY, Role, Ship, World
 
 Flags = NDArray[np.bool_]
@@ -74,9 +73,9 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _act(pilot: Pilot, observations: Floats, masks: Flags, starting: Flags) -> Actions:
+def _act(batch: Batch, pilot: Pilot, observations: Floats, masks: Flags, starting: Flags) -> Actions:
     actions = pilot.actor.act(observations, masks, starting)
-    shape = len(starting), BRANCH_COUNT
+    shape = len(starting), len(batch.layout.branches)
     if type(actions) is np.ndarray and actions.shape == shape and actions.dtype == np.int64 and _are_valid(actions):
         return actions
     try:
@@ -89,22 +88,22 @@ def _act_in_fixed_rows(batch: Batch, pilot: Pilot, muster: Indices, observations
     """For an actor with a memory: a row for every seat but one of every world, blank where it has no ship."""
     seats = batch.capacity.ships - 1
     rows, total = muster[_WORLD] * seats + np.maximum(muster[_SHIP] - 1, 0), batch.count * seats
-    seen, allowed = np.zeros((total, FEATURE_COUNT), np.float32), np.ones((total, MASK_SIZE), np.bool_)
+    seen, allowed = np.zeros((total, observations.shape[1]), np.float32), np.ones((total, masks.shape[1]), np.bool_)
     starting = np.ones(total, np.bool_)
     seen[rows], allowed[rows], starting[rows] = observations, masks, muster[_STARTING]
-    actions: Actions = _act(pilot, seen, allowed, starting)[rows]
+    actions: Actions = _act(batch, pilot, seen, allowed, starting)[rows]
     return actions
 
 
 def _steer(batch: Batch, muster: Indices) -> None:
     _, observations, masks, _ = describe_seats(batch, muster[_WORLD], muster[_SHIP])
-    actions = np.empty((len(masks), BRANCH_COUNT), np.int64)
+    actions = np.empty((len(masks), len(batch.layout.branches)), np.int64)
     roots = sorted(set(muster[_ROOT].tolist()))
     for root in roots:
         pilot, rows = batch.trees[root], muster[_ROOT] == root if len(roots) > 1 else slice(None)
         assert isinstance(pilot, Pilot)
         if pilot.memoryless:
-            actions[rows] = _act(pilot, observations[rows], masks[rows], muster[_STARTING, rows] != 0)
+            actions[rows] = _act(batch, pilot, observations[rows], masks[rows], muster[_STARTING, rows] != 0)
         else:
             actions[rows] = _act_in_fixed_rows(batch, pilot, muster[:, rows], observations[rows], masks[rows])
     _hand_over(batch.worlds, muster, actions)

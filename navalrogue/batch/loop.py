@@ -7,13 +7,15 @@ from navalrogue.ai.table import Brain, Desk, Mark, Node
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import Array, assign, clear, offset_of, prefetch
+from navalrogue.rules.expedition.clock import set_out
 from navalrogue.rules.start import commission_ships
 from navalrogue.rules.tick import tick
 from navalrogue.senses.lookout import look_around
 from navalrogue.senses.survey import brief
 from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, Ship, World
 from navalrogue.world.chart import cell_at
-from navalrogue.world.generate import Fault, Workshop, draw_level
+from navalrogue.world.generate import Fault, draw_level
+from navalrogue.world.workshop import Workshop
 
 _WORLD_HEAD_BYTES = offset_of(World, "rules") + offset_of(Rules, "classes") + 64
 _SHIP_HEAD_BYTES = offset_of(Ship, "mind") + 128
@@ -45,6 +47,7 @@ class Launch(NamedTuple):
     player_root: int  # the tree that sails or advises the player's ship, or NOBODY
     player_in_command: bool
     enemy_root: int
+    ally_root: int  # NOBODY for the captain's tree if there is a captain, and otherwise the enemies'
 
 
 @kernel
@@ -73,12 +76,15 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
     assign(world.rules, rules)
     world.level, world.run, world.play.key = launch.level, launch.run, launch.play_key
     fault = draw_level(world, chart_of(waters, index), workshop, launch.swap)
-    commission_ships(world, launch.kept_wares)
+    commission_ships(world, chart_of(waters, index), launch.kept_wares)
+    set_out(world)
     brief(world, world.ships[PLAYER])
     for seat in range(rules.ship_count):
         mind, marks = world.ships[seat].mind, waters.marks[index][seat]
         captained = seat == PLAYER or (launch.player_in_command and world.ships[seat].team == PLAYER)
         mind.root = launch.player_root if captained else launch.enemy_root
+        if launch.ally_root != NOBODY and seat != PLAYER and world.ships[seat].team == PLAYER:
+            mind.root = launch.ally_root
         mind.in_command = launch.player_in_command or seat != PLAYER
         mind.target = mind.waiting_at = NOBODY
         for node in range(len(marks)):

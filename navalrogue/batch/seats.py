@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCHES, MASK_SIZE, write_mask
+from navalrogue.actions import write_mask
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.plugins import Reply, Seats
 from navalrogue.ai.ports import read_ports
@@ -11,8 +11,8 @@ from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, Key
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.loop import Waters, chart_of
 from navalrogue.kernels.jit import entry
-from navalrogue.kernels.records import Records, as_floats
-from navalrogue.senses.features import FEATURE_COUNT
+from navalrogue.kernels.records import as_floats
+from navalrogue.senses.features import ALL_FEATURE_COUNT
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
 from navalrogue.state import NOBODY, PLAYER
 
@@ -21,9 +21,9 @@ Floats = NDArray[np.float32]
 
 
 @entry
-def write_player_masks(worlds: Records, masks: NDArray[np.bool_]) -> None:
-    for index in range(len(worlds)):
-        write_mask(worlds[index], worlds[index].ships[PLAYER], masks[index])
+def write_player_masks(waters: Waters, masks: NDArray[np.bool_]) -> None:
+    for index in range(len(masks)):
+        write_mask(waters.worlds[index], waters.worlds[index].ships[PLAYER], masks[index])
 
 
 @entry
@@ -42,7 +42,7 @@ def _describe(
         ship = world.ships[ships[row]]
         sense(world, chart_of(waters, worlds[row]), ship, desk.outlook, EVERYTHING)
         normalise(desk.outlook, observations[row])
-        for feature in range(FEATURE_COUNT):
+        for feature in range(ALL_FEATURE_COUNT):
             outlooks[row, feature] = as_floats(desk.outlook)[feature]
         write_mask(world, ship, masks[row])
         if ship.mind.waiting_at != NOBODY:
@@ -55,9 +55,10 @@ def describe_seats(
     batch: Batch, worlds: Indices, ships: Indices
 ) -> tuple[Floats, Floats, NDArray[np.bool_], Floats]:
     """The outlook, observation and mask of each seat, and the port values of the node at which it waits."""
-    rows = len(worlds)
-    outlooks, observations = np.empty((2, rows, FEATURE_COUNT), np.float32)
-    masks, values = np.empty((rows, MASK_SIZE), np.bool_), np.empty((rows, MAX_NODE_PORTS), np.float32)
+    rows, layout = len(worlds), batch.layout
+    outlooks = np.empty((rows, ALL_FEATURE_COUNT), np.float32)
+    observations = np.empty((rows, len(layout.features)), np.float32)
+    masks, values = np.empty((rows, layout.mask_size), np.bool_), np.empty((rows, MAX_NODE_PORTS), np.float32)
     _describe(
         batch.waters[0],
         np.ascontiguousarray(worlds),
@@ -76,15 +77,26 @@ def _answer(batch: Batch, tree: Tree, node: int, worlds: Indices, ships: Indices
     outlooks, observations, masks, values = describe_seats(batch, worlds, ships)
     inputs = {port.name: values[:, number] for number, port in enumerate(node_type.ports) if port.kind is not Key}
     starting = batch.marks["status"][worlds, ships, node] != RUNNING
-    pose = (batch.worlds["ships"][field][worlds, ships] for field in ("position_m", "heading"))
+    position_m, heading = (batch.worlds["ships"][field][worlds, ships] for field in ("position_m", "heading"))
     reply: Reply = node_type.function(
-        Seats(worlds.copy(), ships.copy(), starting, observations, masks, inputs, outlooks, *pose)
+        Seats(
+            worlds.copy(),
+            ships.copy(),
+            starting,
+            observations,
+            masks,
+            inputs,
+            outlooks,
+            position_m,
+            heading,
+            batch.layout,
+        )
     )
     for number, port in enumerate(node_type.ports):
         if port.kind is Key:
             minds["board"][worlds, ships, int(values[0, number])] = reply.outputs[port.name]
     if reply.actions is not None:
-        for branch, choices in zip(BRANCHES, reply.actions.T, strict=True):
+        for branch, choices in zip(batch.layout.branches, reply.actions.T, strict=True):
             minds["orders"][branch][worlds, ships] = choices
     minds["answer"][worlds, ships] = reply.status
 

@@ -67,6 +67,16 @@ def offset_of(record: type, field: str) -> int:
     return int(fields[field][1])
 
 
+def without(dtype: np.dtype[Any], field: str) -> np.dtype[Any]:
+    """A dtype by which the same records can be viewed, with one field hidden."""
+    fields: Any = dtype.fields
+    names = [name for name in dtype.names or () if name != field]
+    formats, offsets = zip(*(fields[name] for name in names), strict=True)
+    return np.dtype(
+        {"names": names, "formats": formats, "offsets": offsets, "itemsize": dtype.itemsize}, align=True
+    )
+
+
 def zeros(record: type, shape: int | tuple[int, ...]) -> Records:
     """Blank records to hand to an entry. Python reads them as `array["field"]`, or through `named`."""
     return for_kernels(np.zeros(shape, dtype_of(record)))

@@ -9,10 +9,10 @@ import math
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, dot, length, scaled, squared
-from navalrogue.state import DECISION_S, TICK_S, TICKS_PER_S, Chart, Ship, World
+from navalrogue.rules.expedition.lagoon import barrier_offset_m
+from navalrogue.state import DECISION_S, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Chart, Ship, World
 from navalrogue.world.chart import blocks_ships, sea_room_m
 
-TOP_SPEED_MPS = 100.0  # above any that the limits of the settings allow
 _SLACK_M = 1e-9
 
 
@@ -63,7 +63,7 @@ def _slide_past_land(world: World, chart: Chart, ship: Ship, step_m: complex) ->
 
 
 @kernel
-def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool) -> None:
+def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool, barrier_m: complex) -> None:
     """Slide along whatever is in the way; stop if sliding off one thing keeps running into another."""
     step_m = ship.step_m
     for _ in range(3):
@@ -73,6 +73,8 @@ def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool) ->
         for index in members(ship.neighbours & world.afloat):
             step_m = _slide(step_m, world.ships[index].position_m - ship.position_m, 2 * world.hull_radius_m, 0.5)
             obstacles += 1
+        if barrier_m != 0:
+            step_m, obstacles = _slide(step_m, barrier_m, world.hull_radius_m, 1.0), obstacles + 1
         if step_m == tried_m or obstacles == 1:
             break
     else:
@@ -84,10 +86,10 @@ def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool) ->
 @kernel
 def keep_clear(world: World, chart: Chart, ship: Ship) -> None:
     wanted_m = abs(ship.speed_mps) * TICK_S
-    ship.aground = False
-    if ship.sea_room_m < wanted_m or ship.neighbours:
+    ship.aground, barrier_m = False, barrier_offset_m(world, ship, world.hull_radius_m + wanted_m)
+    if ship.sea_room_m < wanted_m or ship.neighbours or barrier_m != 0:
         if ship.sea_room_m < wanted_m:
             ship.sea_room_m = sea_room_m(world, chart, ship.position_m) - world.hull_radius_m
         if wanted_m > 0:
-            _squeeze_through(world, chart, ship, ship.sea_room_m < wanted_m)
+            _squeeze_through(world, chart, ship, ship.sea_room_m < wanted_m, barrier_m)
     ship.sea_room_m -= wanted_m

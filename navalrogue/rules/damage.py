@@ -5,11 +5,14 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_below
 from navalrogue.kernels.vectors import squared
 from navalrogue.rules.events import report
+from navalrogue.rules.expedition.lagoon import is_shut
 from navalrogue.state import ENEMY_TEAM, NOBODY, EventKind, Role, Ship, World
 
 
 @kernel
 def rouse_fleet(world: World) -> None:
+    if is_shut(world):
+        return
     world.awake |= world.fleet & world.afloat
     if not world.roused:
         world.roused = True
@@ -51,13 +54,21 @@ def sink(world: World, ship: Ship) -> None:
 
 
 @kernel
-def collect_crates(world: World, ship: Ship) -> None:
-    pickup_m = world.rules.loot.pickup_m
+def take_gold(ship: Ship, gold: int) -> None:
+    ship.gold += gold
+    ship.tally.gold_collected += gold
+
+
+@kernel
+def collect_crates(world: World, ship: Ship) -> int:
+    """Returns how many."""
+    pickup_m, collected = world.rules.loot.pickup_m, 0
     for index in members(world.floating):
         crate = world.crates[index]
         if squared(crate.position_m - ship.position_m) <= pickup_m * pickup_m:
             world.floating &= ~bit(index)
-            ship.gold += crate.gold
-            ship.tally.gold_collected += crate.gold
+            take_gold(ship, crate.gold)
+            collected += 1
             ship.tally.crates += 1
             report(world, EventKind.LOOT, ship.index, crate.position_m, 0.0, crate.gold)
+    return collected

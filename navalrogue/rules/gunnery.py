@@ -7,6 +7,8 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_between
 from navalrogue.kernels.vectors import clamp, length, scaled, small_turn
 from navalrogue.rules.events import report
+from navalrogue.rules.expedition.kits import reload_change
+from navalrogue.rules.expedition.munitions import guns_are_idle, loaded_shot, spend_volley
 from navalrogue.rules.sailing import port_sign, to_ticks, top_speed_mps, velocity_mps
 from navalrogue.state import MAX_BALLS, TICK_S, Ball, EventKind, Ship, Side, World
 
@@ -18,6 +20,11 @@ def arc(world: World, ship: Ship) -> float:
     """How far the held guns are raised, from 0 to 1."""
     held_s = (world.tick - ship.held_tick) * TICK_S if ship.gun_side != Side.NONE else 0.0
     return clamp(held_s / world.rules.guns.charge_s, 0.0, 1.0)
+
+
+@kernel
+def reload_s(world: World, ship: Ship) -> float:
+    return world.rules.classes[ship.role].reload_s * (1 + reload_change(world, ship))
 
 
 @kernel
@@ -66,32 +73,38 @@ def _foes_within_reach(world: World, ship: Ship, ball: Ball) -> int:
 
 
 @kernel
-def _load_ball(world: World, ship: Ship, ball: Ball, along: float) -> None:
+def _load_ball(world: World, ship: Ship, ball: Ball, outward: complex, reach_m: float, along: float) -> None:
     """`along` is the gun's place on the gun deck, from -0.5 at the stern to 0.5 at the bow."""
     guns, sailing = world.rules.guns, world.rules.sailing
-    abeam = ship.heading * complex(0.0, port_sign(ship.gun_side))
-    reach_m = range_m(world, ship, arc(world, ship)) * (1 + guns.range_spread * draw_between(world.play, -1.0, 1.0))
+    reach_m *= 1 + guns.range_spread * draw_between(world.play, -1.0, 1.0)
     outward_mps, ball.climb_mps = launch_mps(world, ship, reach_m)
-    aim = abeam * small_turn(guns.aim_spread_rad * draw_between(world.play, -1.0, 1.0))
+    aim = outward * small_turn(guns.aim_spread_rad * draw_between(world.play, -1.0, 1.0))
     ball.velocity_mps = velocity_mps(ship) + scaled(aim, outward_mps)
-    ball.position_m = ship.position_m + scaled(abeam, sailing.hull_beam_m / 2)
+    ball.position_m = ship.position_m + scaled(outward, sailing.hull_beam_m / 2)
     ball.position_m += scaled(ship.heading, along * GUN_DECK * sailing.hull_length_m)
     ball.height_m, ball.flown_s, ball.free_ticks, ball.shooter = guns.muzzle_height_m, 0.0, 0, ship.index
 
 
 @kernel
-def _fire(world: World, ship: Ship) -> None:
+def fire_balls(world: World, ship: Ship, outward: complex, reach_m: float, balls: int, shot: int) -> None:
     """Balls for which the pool has no room are not fired."""
-    first, balls = world.ball_count, world.rules.guns.balls
+    first = world.ball_count
     world.ball_count = first + balls if first + balls < MAX_BALLS else MAX_BALLS
     for gun in range(world.ball_count - first):
         ball = world.balls[first + gun]
-        _load_ball(world, ship, ball, (gun + 0.5) / balls - 0.5)
-        ball.targets = world.balls[first].targets if gun else _foes_within_reach(world, ship, ball)
-    ship.loaded_tick = world.tick + to_ticks(world.rules.classes[ship.role].reload_s)
+        _load_ball(world, ship, ball, outward, reach_m, (gun + 0.5) / balls - 0.5)
+        ball.shot, ball.targets = shot, world.balls[first].targets if gun else _foes_within_reach(world, ship, ball)
+
+
+@kernel
+def _fire(world: World, ship: Ship) -> None:
+    guns, abeam = world.rules.guns, ship.heading * complex(0.0, port_sign(ship.gun_side))
+    fire_balls(world, ship, abeam, range_m(world, ship, arc(world, ship)), guns.balls, loaded_shot(world, ship))
+    spend_volley(world, ship)
+    ship.loaded_tick = world.tick + to_ticks(reload_s(world, ship))
     ship.volley_hits = 0
     ship.tally.volleys += 1
-    report(world, EventKind.VOLLEY, ship.index, ship.position_m, world.rules.guns.muzzle_height_m, ship.gun_side)
+    report(world, EventKind.VOLLEY, ship.index, ship.position_m, guns.muzzle_height_m, ship.gun_side)
 
 
 @kernel
@@ -99,6 +112,6 @@ def work_guns(world: World, ship: Ship) -> None:
     """Any change of the order is a release, which fires if the cooldown is over."""
     if ship.orders.guns == ship.gun_side:
         return
-    if ship.gun_side != Side.NONE and world.tick >= ship.loaded_tick:
+    if ship.gun_side != Side.NONE and world.tick >= ship.loaded_tick and not guns_are_idle(world, ship):
         _fire(world, ship)
     ship.gun_side, ship.held_tick = ship.orders.guns, world.tick

@@ -2,6 +2,7 @@
 
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
+from navalrogue.rules.expedition.kits import apply_class
 from navalrogue.state import Ship, World
 from navalrogue.upgrades import Stat
 
@@ -18,11 +19,11 @@ def _factor(world: World, ship: Ship, stat: Stat) -> float:
 @kernel
 def outfit(world: World, ship: Ship) -> None:
     """A stronger hull adds its durability at once, and leaves the damage as it was."""
-    base = world.rules.classes[ship.role]
-    max_durability = base.durability * _factor(world, ship, Stat.DURABILITY)
-    ship.durability += max_durability - ship.max_durability
-    ship.max_durability = max_durability
+    base, had = world.rules.classes[ship.role], ship.max_durability
+    ship.max_durability = base.durability * _factor(world, ship, Stat.DURABILITY)
     ship.base_speed_mps = base.base_speed_mps * _factor(world, ship, Stat.SPEED)
     ship.turn_radps = base.turn_radps * _factor(world, ship, Stat.TURNING)
     ship.sail_per_s = _factor(world, ship, Stat.SAIL_HANDLING) / world.rules.sailing.sail_change_s
     ship.range_factor = _factor(world, ship, Stat.GUN_RANGE)
+    apply_class(world, ship)
+    ship.durability += ship.max_durability - had

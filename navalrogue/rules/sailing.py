@@ -2,6 +2,7 @@
 
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, dot, either_way, scaled, small_turn, turned
+from navalrogue.rules.expedition.kits import speed_lost_mps, top_speed_gain_mps, turn_lost_radps
 from navalrogue.state import TICK_S, TICKS_PER_S, Sails, Ship, Side, World
 
 
@@ -29,18 +30,21 @@ def velocity_mps(ship: Ship) -> complex:
 
 @kernel
 def speed_under_sail_mps(world: World, ship: Ship, heading: complex, sail: float) -> float:
-    return ship.base_speed_mps + dot(heading, world.wind_mps) * sail
+    usual_mps = ship.base_speed_mps + dot(heading, world.wind_mps) * sail
+    return usual_mps - speed_lost_mps(world, ship, heading, sail, usual_mps)
 
 
 @kernel
 def top_speed_mps(world: World, ship: Ship) -> float:
     """More than the ship can make, even if it buys an upgrade."""
-    return 2 * ship.base_speed_mps + abs(world.wind_mps.real) + abs(world.wind_mps.imag)
+    wind_mps = world.wind_mps
+    return 2 * ship.base_speed_mps + abs(wind_mps.real) + abs(wind_mps.imag) + top_speed_gain_mps(world, ship)
 
 
 @kernel
 def turn_rate_radps(world: World, ship: Ship) -> float:
-    return ship.turn_radps * (1 - world.rules.sailing.full_sail_turn_loss * ship.sail)
+    usual_radps = ship.turn_radps * (1 - world.rules.sailing.full_sail_turn_loss * ship.sail)
+    return usual_radps - turn_lost_radps(world, ship, usual_radps)
 
 
 @kernel

@@ -4,12 +4,13 @@ from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign
 from navalrogue.kernels.vectors import clamp, length, relative, scaled, squared
-from navalrogue.rules.collisions import TOP_SPEED_MPS
 from navalrogue.rules.damage import hurt, rouse_fleet
 from navalrogue.rules.events import report
+from navalrogue.rules.expedition.effects import damage_spared, is_evaded
+from navalrogue.rules.expedition.lagoon import is_barred
 from navalrogue.rules.gunnery import fall_s
 from navalrogue.rules.sailing import top_speed_mps
-from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, Ball, Chart, EventKind, Ship, World
+from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Ball, Chart, EventKind, Ship, World
 from navalrogue.world.chart import land_free_m, land_height_m
 
 LONG_FLIGHT_S = 2.3
@@ -50,12 +51,20 @@ def _meets_land(world: World, chart: Chart, ball: Ball, step_m: complex, rise_m:
 
 
 @kernel
+def land_ball(world: World, shooter: Ship, victim: Ship, shot: int) -> float:
+    """Returns the durability that it takes."""
+    usual = world.rules.classes[shooter.role].ball_damage
+    damage = hurt(world, victim, usual - damage_spared(world, shooter, victim, shot, usual), shooter.index)
+    shooter.tally.damage_dealt += damage
+    return damage
+
+
+@kernel
 def _strike(world: World, ball: Ball, victim: Ship) -> None:
     shooter = world.ships[ball.shooter]
-    damage = hurt(world, victim, world.rules.classes[shooter.role].ball_damage, shooter.index)
+    damage = land_ball(world, shooter, victim, ball.shot)
     shooter.volley_hits += 1
     tally = shooter.tally
-    tally.damage_dealt += damage
     tally.balls_hit += 1
     tally.long_hits += ball.flown_s >= LONG_FLIGHT_S
     if shooter.volley_hits > tally.best_volley:
@@ -109,7 +118,7 @@ def _fly(world: World, chart: Chart, ball: Ball) -> bool:
     for index in members(ball.targets & world.afloat):
         if squared(world.ships[index].position_m - ball.position_m) < reach_m * reach_m:
             share = meets_hull(world, world.ships[index], ball, step_m, rise_m)
-            if share < stop:
+            if share < stop and not is_evaded(world, ball, world.ships[index]):
                 stop, victim = share, index
     splashes = stop == MISS and ball.height_m + rise_m <= 0
     _move(world, ball, -ball.height_m / rise_m if splashes else 1.0 if stop == MISS else stop)
@@ -126,9 +135,14 @@ def _fly(world: World, chart: Chart, ball: Ball) -> bool:
 def fly_balls(world: World, chart: Chart) -> None:
     for index in range(world.ball_count - 1, -1, -1):
         ball = world.balls[index]
-        if ball.free_ticks > 0:
+        stopped = is_barred(world, ball.position_m)
+        if stopped:
+            _miss(world, ball, EventKind.LAND_HIT)
+        elif ball.free_ticks > 0:
             ball.free_ticks -= 1
             _move(world, ball, 1.0)
-        elif not _fly(world, chart, ball):
+        else:
+            stopped = not _fly(world, chart, ball)
+        if stopped:
             world.ball_count -= 1
             assign(ball, world.balls[world.ball_count])

@@ -5,6 +5,8 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.rules.collisions import keep_clear
 from navalrogue.rules.damage import collect_crates, hurt, sink
 from navalrogue.rules.endings import judge
+from navalrogue.rules.expedition.clock import obey, pass_time
+from navalrogue.rules.expedition.sites import open_crate
 from navalrogue.rules.gunnery import work_guns
 from navalrogue.rules.sailing import sail
 from navalrogue.rules.shot import fly_balls
@@ -22,7 +24,8 @@ def _move(world: World, ship: Ship) -> None:
         if world.rules.sailing.contact_damage_per_s:
             hurt(world, ship, world.rules.sailing.contact_damage_per_s * TICK_S, NOBODY)
     if world.floating and ship.team == PLAYER:
-        collect_crates(world, ship)
+        for _ in range(collect_crates(world, ship)):
+            open_crate(world, ship)
 
 
 @kernel
@@ -35,12 +38,14 @@ def tick(world: World, chart: Chart) -> None:
     for index in members(world.awake):
         ship = world.ships[index]
         trade(world, ship)
+        obey(world, ship)
         work_guns(world, ship)
         sail(world, ship)
         keep_clear(world, chart, ship)
     for index in members(world.awake):
         _move(world, world.ships[index])
     fly_balls(world, chart)
+    pass_time(world, chart)
     for index in members(world.holed & world.afloat):
         sink(world, world.ships[index])
     world.tick += 1

@@ -4,12 +4,11 @@ This one declaration gives trees their senses, and gives observations their layo
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
-import numpy as np
-
-from navalrogue.kernels.records import Array, fields_of
+from navalrogue.kernels.records import Array, fields_of, offset_of
+from navalrogue.senses import expedition_features as expedition
+from navalrogue.senses.figures import Far, Near, Signed, Upto
 from navalrogue.state import MAX_CONTACTS, PORTS_SHOWN
 from navalrogue.upgrades import UPGRADES, WARE_COUNT, WARES
 
@@ -23,20 +22,6 @@ PROBES = (
     *((130, degrees) for degrees in (0, 25, 90, -90, -25)),
     (200, 0),
 )
-
-
-@dataclass(frozen=True)
-class Upto:
-    """A figure from zero up. An observation divides it by `scale`, and clips it at 1."""
-
-    scale: float
-    meaning: str
-    low = 0.0
-    dtype = np.dtype(np.float32)
-
-
-class Signed(Upto):
-    low = -1.0
 
 
 class Own:
@@ -86,20 +71,6 @@ class Land:
         len(PROBES),
         [f"{metres}_{degrees % 360}" for metres, degrees in PROBES],
     ]
-
-
-class Bearing:
-    known: Annotated[float, Upto(1, "1 if there is one (0.5 if only rumoured); otherwise the rest is zero")]
-    ahead: Annotated[float, Signed(1, "Cosine of its bearing from the bow")]
-    port: Annotated[float, Signed(1, "Sine of its bearing, positive to port")]
-
-
-class Near(Bearing):
-    distance_m: Annotated[float, Upto(500, "Straight distance")]
-
-
-class Far(Bearing):
-    distance_m: Annotated[float, Upto(3500, "Distance: along the sea route for ports and the boss")]
 
 
 class Contact(Near):
@@ -154,6 +125,16 @@ class Outlook:
     home: Far
     frontier: Far
     chart: Explored
+    # The rest is observed only in an expedition.
+    kit: expedition.Outfit
+    foes: Annotated[Array[expedition.Foe], expedition.FOES_SHOWN]  # the first of `ships`, if they are foes
+    shell: expedition.Falling
+    keys: expedition.Quest
+    sites: expedition.Sites
+    weather: expedition.Sky
+    storm: expedition.Storm
+    contract: expedition.Errands
+    leader: Far  # the player's ship, for an ally
 
 
 class Feature(NamedTuple):
@@ -174,7 +155,9 @@ def _flatten(name: str, annotation: Any) -> Iterator[Feature]:
         yield from _flatten(f"{name}.{label}", get_args(base)[0])
 
 
-FEATURES = tuple(_flatten("", Outlook))
-FEATURE_INDEX = {feature.name: index for index, feature in enumerate(FEATURES)}
-FEATURE_COUNT = len(FEATURES)
+ALL_FEATURES = tuple(_flatten("", Outlook))
+ALL_FEATURE_COUNT = len(ALL_FEATURES)
+FEATURE_INDEX = {feature.name: index for index, feature in enumerate(ALL_FEATURES)}
+FEATURE_COUNT = offset_of(Outlook, "kit") // Upto.dtype.itemsize  # of the standard observation
+FEATURES = ALL_FEATURES[:FEATURE_COUNT]
 CONTACT_FEATURES = len(fields_of(Contact))

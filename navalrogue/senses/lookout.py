@@ -4,6 +4,8 @@ from navalrogue.kernels.bits import Bits, bit, has, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, squared
 from navalrogue.rules.collisions import find_neighbours
+from navalrogue.rules.expedition.kits import is_busy
+from navalrogue.rules.expedition.weather import is_veiled
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
 from navalrogue.state import (
@@ -25,7 +27,8 @@ def _exchange_sightings(world: World, chart: Chart, ship: Ship, looked: Bits) ->
     """Sight is mutual, so each pair is traced once. A sleeper that is shown a foe wakes."""
     for index in members((ship.nearby | ship.lookout.ships) & world.afloat & ~looked):
         other = world.ships[index]
-        if has(ship.nearby, index) and is_in_view(world, chart, ship.position_m, other.position_m):
+        is_near = has(ship.nearby, index) and not is_veiled(world, ship.position_m, other.position_m, False)
+        if is_near and is_in_view(world, chart, ship.position_m, other.position_m):
             ship.lookout.ships |= bit(index)
             other.lookout.ships |= bit(ship.index)
             if other.team != ship.team:
@@ -112,7 +115,7 @@ def look_around(world: World, chart: Chart) -> None:
         _list_contacts(world, ship)
         if not ship.lookout.foe_count:
             _trace_fire(world, ship)
-        if _can_sleep(ship):
+        if _can_sleep(ship) and not is_busy(world, ship):
             world.awake &= ~bit(index)
             ship.turning_radps, ship.step_m = 0.0, 0j
         else:

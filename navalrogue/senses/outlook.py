@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 from navalrogue.kernels.bits import Bits, count, has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import as_floats, clear
-from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, length, lesser, relative, scaled
+from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, lesser, relative, scaled
 from navalrogue.rules.gunnery import arc, range_m, reload_left_s
 from navalrogue.rules.sailing import anchor_ordered, port_sign, velocity_mps
 from navalrogue.rules.trade import FIRST_WARE, can_afford, in_port
+from navalrogue.senses.bearings import point_along, point_at
+from navalrogue.senses.expedition import sense_expedition
 from navalrogue.senses.features import (
+    ALL_FEATURE_COUNT,
+    ALL_FEATURES,
     CRATES_SHOWN,
     FEATURE_COUNT,
-    FEATURES,
+    FEATURE_INDEX,
     PROBES,
     Contact,
     Land,
@@ -35,7 +39,6 @@ from navalrogue.state import (
     Chart,
     Mission,
     Role,
-    Route,
     Ship,
     Side,
     Trade,
@@ -43,22 +46,22 @@ from navalrogue.state import (
 )
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
 from navalrogue.world.chart import ROOTS
-from navalrogue.world.routes import follow, route_length_m
 
-OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS = (1 << part for part in range(6))
-EVERYTHING = 2 * LANDMARKS - 1
+OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION = (1 << part for part in range(7))
+EVERYTHING = 2 * EXPEDITION - 1
 
 _PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
 _PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
 _PROBE_COUNT = len(_PROBES_M)
 _UPGRADE_COUNT = len(UPGRADES)
-_PER_UNIT = np.array([1 / feature.figure.scale for feature in FEATURES], np.float32)
-_LOWEST = np.array([feature.figure.low for feature in FEATURES], np.float32)
+_PER_UNIT = np.array([1 / feature.figure.scale for feature in ALL_FEATURES], np.float32)
+_LOWEST = np.array([feature.figure.low for feature in ALL_FEATURES], np.float32)
 
 
 def part_of(feature_name: str) -> Bits:
     parts = {"own": OWN, "purse": PURSE, "land": LAND, "ships": SHIPS, "shot": SHOT}
-    return parts.get(feature_name.partition(".")[0], LANDMARKS)
+    is_standard = FEATURE_INDEX[feature_name] < FEATURE_COUNT
+    return parts.get(feature_name.partition(".")[0], LANDMARKS if is_standard else EXPEDITION)
 
 
 @kernel
@@ -120,20 +123,8 @@ def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
 
 
 @kernel
-def _point_at(bearing: Any, ship: Ship, point_m: complex) -> None:
-    offset_m = relative(point_m - ship.position_m, ship.heading)
-    towards = direction(offset_m)
-    bearing.known, bearing.ahead, bearing.port, bearing.distance_m = (
-        1.0,
-        towards.real,
-        towards.imag,
-        length(offset_m),
-    )
-
-
-@kernel
 def _contact(world: World, ship: Ship, other: Ship, contact: Contact) -> None:
-    _point_at(contact, ship, other.position_m)
+    point_at(contact, ship, other.position_m)
     heading = relative(other.heading, ship.heading)
     contact.heading_ahead, contact.heading_port = heading.real, heading.imag
     contact.speed_mps, contact.turning_radps = other.speed_mps, other.turning_radps
@@ -158,27 +149,18 @@ def _shot(world: World, ship: Ship, shot: Shot) -> None:
 
 
 @kernel
-def _route(
-    world: World, chart: Chart, ship: Ship, route: Route, goal_m: complex, to_port: bool, bearing: Any
-) -> None:
-    follow(world, chart, route, ship.position_m, goal_m, to_port)
-    _point_at(bearing, ship, route.waypoint_m)
-    bearing.distance_m = route_length_m(route, ship.position_m)
-
-
-@kernel
 def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
     lookout, crate = ship.lookout, NOBODY
     for rank in range(CRATES_SHOWN):
         clear(outlook.crates[rank])
         crate = nearest_crate(world, ship, crate)
         if crate != NOBODY:
-            _point_at(outlook.crates[rank], ship, world.crates[crate].position_m)
+            point_at(outlook.crates[rank], ship, world.crates[crate].position_m)
     for rank in range(PORTS_SHOWN):
         clear(outlook.ports[rank])
         if rank < count(lookout.ports):
             port = lookout.nearest_ports[rank]
-            _route(
+            point_along(
                 world,
                 chart,
                 ship,
@@ -189,7 +171,7 @@ def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
             )
     clear(outlook.boss)
     if knows_of_boss(ship):
-        _route(world, chart, ship, lookout.boss_route, lookout.boss_m, False, outlook.boss)
+        point_along(world, chart, ship, lookout.boss_route, lookout.boss_m, False, outlook.boss)
         outlook.boss.known = 0.5 if lookout.rumoured else 1.0
 
 
@@ -198,14 +180,14 @@ def _memory(world: World, ship: Ship, outlook: Outlook) -> None:
     lookout, lost = ship.lookout, outlook.lost_foe
     clear(lost)
     if lookout.foe_seen and not lookout.foe_count:
-        _point_at(lost, ship, lookout.foe_m)
+        point_at(lost, ship, lookout.foe_m)
         course_mps = relative(lookout.foe_velocity_mps, ship.heading)
         lost.age_s = (world.tick - lookout.foe_tick) * TICK_S
         lost.course_ahead_mps, lost.course_port_mps = course_mps.real, course_mps.imag
-    _point_at(outlook.home, ship, ship.home_m)
+    point_at(outlook.home, ship, ship.home_m)
     clear(outlook.frontier)
     if lookout.frontier_m != 0:
-        _point_at(outlook.frontier, ship, lookout.frontier_m)
+        point_at(outlook.frontier, ship, lookout.frontier_m)
     outlook.chart.share, outlook.chart.roused = lookout.explored_share, world.roused
     course = ship.heading
     for side in range(4):
@@ -230,13 +212,22 @@ def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits)
     if parts & LANDMARKS:
         _goals(world, chart, ship, outlook)
         _memory(world, ship, outlook)
+    if parts & EXPEDITION:
+        sense_expedition(world, chart, ship, outlook)
+
+
+@kernel
+def _normalise(outlook: Outlook, observation: NDArray[np.float32], first: int, end: int) -> None:
+    figures = as_floats(outlook)
+    for index in range(first, end):
+        value = figures[index] * _PER_UNIT[index]
+        value = value if value > _LOWEST[index] else _LOWEST[index]
+        observation[index] = value if value < np.float32(1) else np.float32(1)
 
 
 @kernel
 def normalise(outlook: Outlook, observation: NDArray[np.float32]) -> None:
-    """Scale and clip each feature to its declared bounds."""
-    figures = as_floats(outlook)
-    for index in range(FEATURE_COUNT):
-        value = figures[index] * _PER_UNIT[index]
-        value = value if value > _LOWEST[index] else _LOWEST[index]
-        observation[index] = value if value < np.float32(1) else np.float32(1)
+    """Scale and clip each feature to its declared bounds. The observation may be standard, or an expedition's."""
+    _normalise(outlook, observation, 0, FEATURE_COUNT)
+    if len(observation) > FEATURE_COUNT:
+        _normalise(outlook, observation, FEATURE_COUNT, ALL_FEATURE_COUNT)

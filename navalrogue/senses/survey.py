@@ -6,22 +6,17 @@ from navalrogue.kernels.bits import Bits, bit, count, has, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.rules.events import report
+from navalrogue.rules.expedition.lagoon import is_shut
 from navalrogue.rules.trade import in_port
+from navalrogue.senses.sightings import can_see, watch_for_sites
 from navalrogue.state import NOBODY, PLAYER, PORTS_SHOWN, SECTORS, Chart, EventKind, Mission, Ship, World
-from navalrogue.world.chart import is_in_view, nearest_index, width_m
+from navalrogue.world.chart import nearest_index, width_m
 from navalrogue.world.generate import sector_centre_m
 from navalrogue.world.routes import sailing_distance_m
 
 EXPLORED_SIGHT = 0.6  # a sector is explored once its centre has been within this share of the sight
 SEARCHED_M = 40.0  # how near a ship must come to where a foe was to know that it has gone
 _AHEAD_M = 100.0  # the frontier is the sector nearest to a point this far ahead, which spares dithering
-
-
-@kernel
-def can_see(world: World, chart: Chart, ship: Ship, point_m: complex) -> bool:
-    sight_m = world.rules.sailing.sight_m
-    in_range = squared(point_m - ship.position_m) <= sight_m * sight_m
-    return in_range and is_in_view(world, chart, ship.position_m, point_m)
 
 
 @kernel
@@ -41,7 +36,7 @@ def knows_of_boss(ship: Ship) -> bool:
 @kernel
 def _call_at_port(world: World, ship: Ship) -> None:
     ship.tally.port_s += 1
-    if world.fleet and not knows_of_boss(ship) and not world.roused:
+    if world.fleet and not knows_of_boss(ship) and not world.roused and not is_shut(world):
         ship.lookout.rumoured, ship.lookout.boss_m = True, world.rumour_m
         report(world, EventKind.RUMOUR, ship.index, world.rumour_m, 0.0, 0.0)
 
@@ -67,7 +62,7 @@ def watch_for_boss(world: World, ship: Ship) -> None:
 def _sight_ports(world: World, chart: Chart, ship: Ship) -> None:
     for index in range(world.rules.ports.count):
         berth_m = world.ports[index].berth_m
-        if not has(ship.lookout.ports, index) and can_see(world, chart, ship, berth_m):
+        if not has(ship.lookout.ports, index) and can_see(world, chart, ship, berth_m, True):
             ship.lookout.ports |= bit(index)
             ship.tally.ports_sighted += 1
             report(world, EventKind.PORT_SIGHTED, ship.index, berth_m, 0.0, index)
@@ -165,6 +160,7 @@ def unexplored_towards(ship: Ship, course: complex) -> float:
 def survey(world: World, chart: Chart, ship: Ship) -> None:
     """The slower watch, kept once a second. Ports and crates are of use only to the player's side."""
     _explore(world, ship)
+    watch_for_sites(world, chart, ship)
     if ship.team != PLAYER:
         return
     _sight_ports(world, chart, ship)
@@ -173,7 +169,7 @@ def survey(world: World, chart: Chart, ship: Ship) -> None:
         _call_at_port(world, ship)
     ship.lookout.crates = 0
     for index in members(world.floating):
-        ship.lookout.crates |= int(can_see(world, chart, ship, world.crates[index].position_m)) << index
+        ship.lookout.crates |= int(can_see(world, chart, ship, world.crates[index].position_m, False)) << index
 
 
 @kernel

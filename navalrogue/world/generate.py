@@ -2,22 +2,20 @@
 
 import math
 from enum import IntEnum
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_between, draw_direction, draw_key, mix
 from navalrogue.kernels.vectors import scaled
 from navalrogue.state import BOSS_MISSIONS, SECTORS, Chart, Mission, World
-from navalrogue.world import placement
+from navalrogue.world import landmarks, placement
 from navalrogue.world.chart import width_m
+from navalrogue.world.lagoon import bar_lanes, dig_lagoon
 from navalrogue.world.lanes import OPEN, lane_at, mark_lanes
 from navalrogue.world.routes import forget_routes
-from navalrogue.world.shore import SPARE_ROWS, shore_stride, write_cells
+from navalrogue.world.shore import write_cells
 from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS, raise_terrain
+from navalrogue.world.workshop import Workshop
 
 
 class Fault(IntEnum):
@@ -30,6 +28,8 @@ class Fault(IntEnum):
     ENEMIES = 4
     FLEET = 5
     DUEL = 6
+    BEACONS = 7
+    ALLIES = 8
 
 
 _SETTINGS_AT_FAULT = {
@@ -39,23 +39,13 @@ _SETTINGS_AT_FAULT = {
     Fault.ENEMIES: "the enemies: see enemies.per_port, enemies.extra, enemies.spacing_m and world.size_cells",
     Fault.FLEET: "the boss fleet: see boss.distance_m, boss.escorts, enemies.spacing_m and world.size_cells",
     Fault.DUEL: "a duel: see enemies.duel_distance_m, world.size_cells and world.water_height_cubes",
+    Fault.BEACONS: "a beacon in each biome: see keys.guards, keys.lagoon_m, enemies.spacing_m and world.size_cells",
+    Fault.ALLIES: "the allies: see allies.count and world.water_height_cubes",
 }
 
 
 def unplayable(level: int, fault: int) -> NavalRogueError:
     return NavalRogueError(f"no chart drawn for level {level} had room for {_SETTINGS_AT_FAULT[Fault(fault)]}")
-
-
-class Workshop(NamedTuple):
-    """Working space for drawing charts."""
-
-    floats: NDArray[np.float32]
-    bytes: NDArray[np.uint8]
-
-
-def make_workshop(size_cells: int) -> Workshop:
-    floats = np.zeros((CHUNK_ROWS + TABLE_ROWS) * size_cells, np.float32)
-    return Workshop(floats, np.zeros((2 * size_cells + SPARE_ROWS) * shore_stride(size_cells), np.uint8))
 
 
 @kernel
@@ -64,12 +54,15 @@ def _draw_chart(world: World, chart: Chart, workshop: Workshop) -> None:
     area, rows = size * size, CHUNK_ROWS + TABLE_ROWS
     heights = workshop.bytes[:area].reshape((size, size))
     raise_terrain(heights, workshop.floats[: rows * size].reshape((rows, size)), draw_key(world.layout), terrain)
+    landmarks.draw_climate(world)
+    dig_lagoon(world, heights)
+    landmarks.raise_rocks(world, heights)
     write_cells(chart, heights, workshop.bytes[area:], terrain.water_height_cubes)
 
 
 @kernel
 def _populate(world: World, chart: Chart, swap: bool) -> Fault:
-    if not mark_lanes(world, chart):
+    if not mark_lanes(world, chart) or bar_lanes(world, chart):
         return Fault.SEA
     if not placement.place_ports(world, chart):
         return Fault.PORTS
@@ -79,9 +72,11 @@ def _populate(world: World, chart: Chart, swap: bool) -> Fault:
         return Fault.PLAYER
     if not placement.place_enemies(world, chart):
         return Fault.ENEMIES
-    if has_boss(world) and not placement.place_fleet(world, chart):
+    if has_boss(world) and not (placement.moor_in_lagoon(world) or placement.place_fleet(world, chart)):
         return Fault.FLEET
-    return Fault.NONE
+    if landmarks.lacks_beacons(world, chart):
+        return Fault.BEACONS
+    return Fault.ALLIES if landmarks.lacks_allies(world, chart) else Fault.NONE
 
 
 @kernel
@@ -117,6 +112,7 @@ def draw_level(world: World, chart: Chart, workshop: Workshop, swap: bool) -> Fa
         fault = _populate(world, chart, swap)
         if fault == Fault.NONE:
             break
+    landmarks.scatter_sites(world, chart)
     _mark_sea_sectors(world, chart)
     forget_routes(chart)
     return fault

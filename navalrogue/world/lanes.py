@@ -9,7 +9,7 @@ from navalrogue.kernels.vectors import scaled, squared
 from navalrogue.state import NOBODY, Chart, World
 from navalrogue.world.chart import nearest_index
 
-CLOSED, OPEN, _UNVISITED = 0, 1, 2
+CLOSED, OPEN, BARRED, _UNVISITED = 0, 1, 2, 3  # a barred lane opens with the lagoon
 
 
 @kernel
@@ -98,6 +98,22 @@ def _flood(chart: Chart, start: int, stride: int, old: int, new: int) -> int:
 
 
 @kernel
+def keep_largest_sea(chart: Chart, stride: int, sea: int, rest: int) -> bool:
+    """Of the lanes labelled `sea`, open the largest body and label the others `rest`. False if there are none."""
+    for lane in range(stride * stride if sea != _UNVISITED else 0):
+        chart.lanes[lane] = _UNVISITED if chart.lanes[lane] == sea else chart.lanes[lane]
+    largest, largest_size = NOBODY, 0
+    for lane in range(stride * stride):
+        if chart.lanes[lane] == _UNVISITED:
+            size, smaller = _flood(chart, lane, stride, _UNVISITED, OPEN), lane
+            if size > largest_size:
+                smaller, largest, largest_size = largest, lane, size
+            if smaller != NOBODY:
+                _flood(chart, smaller, stride, OPEN, rest)
+    return largest != NOBODY
+
+
+@kernel
 def mark_lanes(world: World, chart: Chart) -> bool:
     """Open the lanes of the largest body of water. False if there is none."""
     stride, width = lane_stride(world), world.rules.terrain.channel_cells
@@ -107,12 +123,4 @@ def mark_lanes(world: World, chart: Chart) -> bool:
         for column in range(stride - 2):
             if _is_all_sea(chart, row * width, column * width, width):
                 chart.lanes[(row + 1) * stride + column + 1] = _UNVISITED
-    largest, largest_size = NOBODY, 0
-    for lane in range(stride * stride):
-        if chart.lanes[lane] == _UNVISITED:
-            size, smaller = _flood(chart, lane, stride, _UNVISITED, OPEN), lane
-            if size > largest_size:
-                smaller, largest, largest_size = largest, lane, size
-            if smaller != NOBODY:
-                _flood(chart, smaller, stride, OPEN, CLOSED)
-    return largest != NOBODY
+    return keep_largest_sea(chart, stride, _UNVISITED, CLOSED)

@@ -5,7 +5,7 @@ Each function draws from the level's stream a bounded number of times, and says 
 
 import math
 
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_below, draw_between, draw_direction
 from navalrogue.kernels.vectors import TO_PORT, direction, from_angle, scaled, squared
 from navalrogue.state import PLAYER, Chart, Mission, Ship, World
@@ -71,9 +71,9 @@ def _place_port(world: World, chart: Chart, index: int) -> bool:
         port.position_m = cell_centre_m(world, row, column)
         shore_m = port.position_m + scaled(port.facing, rules.terrain.cell_m)
         port.berth_m = shore_m + scaled(port.facing, 3 * world.hull_radius_m)
-        fits = _has_room(world, chart, port.berth_m) and is_in_view(world, chart, shore_m, port.berth_m)
+        fits = has_room(world, chart, port.berth_m) and is_in_view(world, chart, shore_m, port.berth_m)
         for other in range(index):
-            fits &= _are_apart(world.ports[other].position_m, port.position_m, rules.ports.spacing_m)
+            fits &= are_apart(world.ports[other].position_m, port.position_m, rules.ports.spacing_m)
         if fits:
             return True
     return False
@@ -88,27 +88,27 @@ def place_ports(world: World, chart: Chart) -> bool:
 
 
 @kernel
-def _are_apart(a_m: complex, b_m: complex, distance_m: float) -> bool:
+def are_apart(a_m: complex, b_m: complex, distance_m: float) -> bool:
     return squared(a_m - b_m) >= distance_m * distance_m
 
 
 @kernel
-def _has_room(world: World, chart: Chart, point_m: complex) -> bool:
+def has_room(world: World, chart: Chart, point_m: complex) -> bool:
     in_lane = on_map(world, point_m) and chart.lanes[lane_at(world, point_m)] == OPEN
     return in_lane and sea_room_m(world, chart, point_m) > world.hull_radius_m
 
 
 @kernel
-def _is_free(world: World, chart: Chart, point_m: complex, placed: int, spacing_m: float) -> bool:
+def is_free(world: World, chart: Chart, point_m: complex, placed: int, spacing_m: float) -> bool:
     """Whether a ship fits, well away from the first `placed` ships."""
-    free = _has_room(world, chart, point_m)
+    free = has_room(world, chart, point_m)
     for index in range(placed):
-        free &= _are_apart(world.ships[index].position_m, point_m, max(spacing_m, 3 * world.hull_radius_m))
+        free &= are_apart(world.ships[index].position_m, point_m, max(spacing_m, 3 * world.hull_radius_m))
     return free
 
 
 @kernel
-def _put(ship: Ship, position_m: complex, heading: complex) -> None:
+def put(ship: Ship, position_m: complex, heading: complex) -> None:
     ship.position_m = ship.home_m = position_m
     ship.heading = heading
 
@@ -118,19 +118,32 @@ def _is_clear_ahead(world: World, chart: Chart, point_m: complex, heading: compl
     return can_sail_between(world, chart, point_m, point_m + scaled(heading, 8 * world.hull_radius_m))
 
 
+@expedition_kernel
+def _lagoon_m(world: World) -> complex:
+    """Its centre, or zero if there is none."""
+    return world.expedition.lagoon_m
+
+
+@expedition_kernel
+def _stationed_enemies(world: World) -> int:
+    """Guards and reserves, which are not placed as the rest are."""
+    return world.rules.expedition.guard_count + world.rules.expedition.reserve_count
+
+
 @kernel
 def place_player(world: World, chart: Chart) -> bool:
     """In open water with a clear course ahead; when reaching a port wins, as far from one as they are apart."""
     rules = world.rules
     for _ in range(_DRAWS):
         point_m, heading = draw_spawn_m(world), draw_direction(world.layout)
-        fits = _has_room(world, chart, point_m) and _is_clear_ahead(world, chart, point_m, heading)
+        fits = has_room(world, chart, point_m) and _is_clear_ahead(world, chart, point_m, heading)
+        fits &= _lagoon_m(world) == 0 or are_apart(_lagoon_m(world), point_m, rules.boss.distance_m)
         for index in range(rules.ports.count if rules.mission == Mission.NAVIGATE else 0):
-            fits &= _are_apart(
+            fits &= are_apart(
                 world.ports[index].berth_m, point_m, max(rules.ports.spacing_m, 2 * rules.ports.zone_m)
             )
         if fits:
-            _put(world.ships[PLAYER], point_m, heading)
+            put(world.ships[PLAYER], point_m, heading)
             return True
     return False
 
@@ -147,37 +160,53 @@ def _face_nearest_enemy(world: World, chart: Chart, placed: int) -> None:
 
 @kernel
 def place_enemies(world: World, chart: Chart) -> bool:
-    placed = 1
+    placed, roaming = 1, world.rules.enemy_count - _stationed_enemies(world)
     for _ in range(_DRAWS):
-        if placed > world.rules.enemy_count:
+        if placed > roaming:
             break
         point_m = draw_spawn_m(world)
-        if _is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m):
-            _put(world.ships[placed], point_m, draw_direction(world.layout))
+        if is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m):
+            put(world.ships[placed], point_m, draw_direction(world.layout))
             placed += 1
     _face_nearest_enemy(world, chart, placed)
-    return placed > world.rules.enemy_count
+    return placed > roaming
+
+
+@kernel
+def _moor(world: World, member: int, centre_m: complex, heading: complex) -> complex:
+    """Put a ship of the fleet in its place: the flagship at the centre, and the escorts in a ring round it."""
+    bearing = heading * TO_PORT * from_angle(2 * math.pi * member / max(world.rules.boss.escorts, 1))
+    point_m = centre_m + scaled(bearing, _ESCORT_RADII * world.hull_radius_m if member else 0.0)
+    put(world.ships[1 + world.rules.enemy_count + member], point_m, heading)
+    return point_m
+
+
+@expedition_kernel
+def moor_in_lagoon(world: World) -> bool:
+    """False if there is none."""
+    if world.expedition.barred:
+        world.rumour_m, heading = _lagoon_m(world), draw_direction(world.layout)
+        for member in range(1 + world.rules.boss.escorts):
+            _moor(world, member, _lagoon_m(world), heading)
+    return world.expedition.barred
 
 
 @kernel
 def place_fleet(world: World, chart: Chart) -> bool:
-    """The flagship, with its escorts in a ring round it."""
     rules, flagship, start_m = world.rules, 1 + world.rules.enemy_count, world.ships[PLAYER].position_m
     for _ in range(_DRAWS):
         centre_m, heading = draw_spawn_m(world), draw_direction(world.layout)
         margin_m = scaled(1 + 1j, 2 * _ESCORT_RADII * world.hull_radius_m)  # to fight in
         fits = on_map(world, centre_m - margin_m) and on_map(world, centre_m + margin_m)
-        fits &= _are_apart(centre_m, start_m, rules.boss.distance_m)
+        fits &= are_apart(centre_m, start_m, rules.boss.distance_m)
         if rules.mission == Mission.BOSS_FLEET:
-            fits &= not _are_apart(
+            fits &= not are_apart(
                 centre_m, start_m, rules.boss.distance_m + 2 * _ESCORT_RADII * world.hull_radius_m
             )
         for member in range(1 + rules.boss.escorts if fits else 0):
-            bearing = heading * TO_PORT * from_angle(2 * math.pi * member / max(rules.boss.escorts, 1))
-            point_m = centre_m + scaled(bearing, _ESCORT_RADII * world.hull_radius_m if member else 0.0)
-            fits &= _is_free(world, chart, point_m, flagship, rules.enemies.spacing_m / 2)
+            point_m = _moor(world, member, centre_m, heading)
+            fits &= is_free(world, chart, point_m, flagship, rules.enemies.spacing_m / 2)
             fits &= is_in_view(world, chart, centre_m, point_m)
-            _put(world.ships[flagship + member], point_m, heading)
         if fits:
             bearing = draw_direction(world.layout)
             astray_m = open_water_m(world, chart, centre_m, bearing, rules.boss.rumour_m, 2 * world.hull_radius_m)
@@ -198,7 +227,7 @@ def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
         fits = True
         for pair in range(pairs):
             offset_m = scaled(abreast_m, pair)
-            fits &= _has_room(world, chart, first_m + offset_m) and _has_room(world, chart, second_m + offset_m)
+            fits &= has_room(world, chart, first_m + offset_m) and has_room(world, chart, second_m + offset_m)
         if (
             fits
             and can_sail_between(world, chart, first_m, second_m)
@@ -208,7 +237,7 @@ def place_duellists(world: World, chart: Chart, swap: bool) -> bool:
             first = int(swap) ^ draw_below(world.layout, 2)
             for pair in range(pairs):
                 seats, offset_m = (pairs + pair if pair else PLAYER, 1 + pair), scaled(abreast_m, pair)
-                _put(world.ships[seats[first]], first_m + offset_m, across * veer)
-                _put(world.ships[seats[1 - first]], second_m + offset_m, -across * veer.conjugate())
+                put(world.ships[seats[first]], first_m + offset_m, across * veer)
+                put(world.ships[seats[1 - first]], second_m + offset_m, -across * veer.conjugate())
             return True
     return False

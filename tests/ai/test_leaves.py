@@ -246,7 +246,7 @@ def test_extreme_ports_give_valid_orders_within_every_array(stage, tmp_path, lea
     chart, table = scene.batch.chart(0), scene.batch.tree_of(0, 0).table
     brain = Brain(named(table), named(scene.batch.marks[0, 0]), named(zeros(Desk, 1))[0])
     assert decide(scene.world, chart._replace(cells=named(chart.cells)), scene.player, brain)
-    check_actions(scene.player.orders.tolist(), (5,))
+    check_actions(scene.player.orders.tolist(), (8,))
     assert np.isfinite(scene.player.mind.board).all()
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from navalrogue import NavalRogueError
-from navalrogue.config import MAX_FILE_BYTES, load_settings, pack_rules
+from navalrogue.config import MAX_FILE_BYTES, load_settings
+from navalrogue.packing import pack_rules
 from navalrogue.settings import Section, Settings
 from navalrogue.state import Mission
 from playing import IDLE, make, random_actions

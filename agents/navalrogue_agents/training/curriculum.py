@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from navalrogue.config import pack_rules
+from navalrogue.packing import pack_rules
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.simulation import Simulation
 

@@ -19,7 +19,7 @@ class EnemyVecEnv(NavalRogueVecEnv):
 
     def __init__(self, env_id: str, worlds: int, **keywords: Any) -> None:
         super().__init__(env_id, worlds, **Crews.check_keywords(keywords, ()))
-        self.crews = Crews(self.simulation, enemies_only=True)
+        self.crews = Crews(self.simulation, "enemy")
         self.num_envs = self.crews.rows
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -116,6 +116,12 @@ def _exposure(world: World, ship: Ship, volley: Volley, helm: float, haul: float
     return max(covered_m, 0.0) / (2 * spread_m) * clamp(0.5 + overshoot_m / 16, 0.0, 1.0) * (place_m.real > 0)
 
 
+@kernel
+def exposure_as_ordered(world: World, ship: Ship, volley: Volley) -> float:
+    orders = ship.mind.orders
+    return _exposure(world, ship, volley, port_sign(orders.rudder), hauling(orders.sails), orders.anchor != 0)
+
+
 @leaf("Dodge")
 def dodge(world: World, ship: Ship, gain: float = 0.03, aim_cost: float = 1.0) -> Status:
     """Overrides the orders given so far with those that best slip an incoming volley, if that saves `gain` of
@@ -124,7 +130,7 @@ def dodge(world: World, ship: Ship, gain: float = 0.03, aim_cost: float = 1.0) -
     if not volley.balls:
         return FAILURE
     planned, dodged = port_sign(orders.rudder), False
-    least = _exposure(world, ship, volley, planned, hauling(orders.sails), orders.anchor != 0) - gain
+    least = exposure_as_ordered(world, ship, volley) - gain
     turn_cost = aim_cost * clamp(2 * volley.fall_s - reload_left_s(world, ship), 0.0, 1.0)
     for manoeuvre in range(12 if least > 0 else 0):
         helm, lower, anchor = manoeuvre % 3 - 1.0, manoeuvre // 3 & 1, manoeuvre >= 6

@@ -47,6 +47,9 @@
           </Utility>
           <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
           <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.03" aim_cost="1"/></ForceSuccess></KeepRunningUntilFailure>
+          <KeepRunningUntilFailure>
+            <ForceSuccess><Sequence><ChooseShot/><UseAbilities/></Sequence></ForceSuccess>
+          </KeepRunningUntilFailure>
         </Parallel>
       </ReactiveSequence>
       <SubTree ID="Pursue"/>

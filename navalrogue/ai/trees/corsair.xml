@@ -8,6 +8,7 @@
       <Is value="own.voyaging"/>
       <SubTree ID="Voyage"/>
       <ReactiveFallback>
+        <SubTree ID="Nerve"/>
         <SubTree ID="Fight"/>
         <SubTree ID="Idle"/>
       </ReactiveFallback>
@@ -18,6 +19,7 @@
     <Service>
       <ClassicMode fight_m="130" chase_m="350" escape_m="450" least_s="2"
                    mode="{mode}" held_until="{held_until}" anchor="{anchor}" heading="{heading}" distance="{distance}"/>
+      <ChooseShot/>
       <ClassicCourse ray_m="40" mode="{mode}" heading="{heading}" steering="{steering}" sail="{sail}"/>
       <ClassicTask abeam="0.4" mode="{mode}" anchor="{anchor}" heading="{heading}" distance="{distance}"
                    steering="{steering}" sail="{sail}"/>

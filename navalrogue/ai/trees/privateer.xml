@@ -9,6 +9,8 @@
 
   <BehaviorTree ID="Fight">
     <Service>
+      <ChooseShot/>
+      <UseAbilities/>
       <Fire tolerance_m="14"/>
       <ReactiveFallback>
         <ReactiveSequence name="retreat">

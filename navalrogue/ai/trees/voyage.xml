@@ -9,6 +9,7 @@
       <Is value="own.voyaging"/>
       <SubTree ID="Voyage"/>
       <ReactiveFallback>
+        <SubTree ID="Nerve"/>
         <SubTree ID="Fight"/>
         <Sequence name="search">
           <Is value="own.duelling"/>
@@ -47,6 +48,7 @@
           <Is value="{errand}"/>
           <RouteTo name="trade" point="port"/>
           <ReactiveFallback>
+            <SubTree ID="Quest"/>
             <ReactiveSequence name="seek the boss">
               <Is value="{ready}"/>
               <RouteTo point="boss"/>
@@ -80,6 +82,14 @@
               </Fallback>
             </Sequence>
             <Is value="own.navigating"/>
+            <Sequence>
+              <OnExpedition/>
+              <Check value="ports.0.distance_m" below="500"/>
+              <Fallback>
+                <Is value="kit.can_refit"/>
+                <Sequence><Check value="kit.stock_left" below="0.4"/><Is value="kit.can_restock"/></Sequence>
+              </Fallback>
+            </Sequence>
           </Fallback>
           <SetBlackboard output_key="errand" value="ports.0.known"/>
         </Sequence>
@@ -87,6 +97,7 @@
       </Fallback>
       <Fallback name="ready for the boss?">
         <Sequence>
+          <Inverter><OnExpedition/></Inverter>
           <Check name="time to spare" value="own.time_left" above="0.6"/>
           <Check value="chart.share" below="0.9"/>
           <Is value="own.has_ports"/>
@@ -105,6 +116,31 @@
     </Sequence>
   </BehaviorTree>
 
+  <!-- An expedition between fights: mend, keep with the leader, pick up what lies near, and take the keys. -->
+  <BehaviorTree ID="Quest">
+    <ReactiveSequence>
+      <OnExpedition/>
+      <ReactiveFallback>
+        <ForceFailure><UseAbilities/></ForceFailure>
+        <RouteTo name="keep with the leader" point="leader" within_m="0"/>
+        <ReactiveSequence><IsNear point="wreck" within_m="350"/><RouteTo point="wreck"/></ReactiveSequence>
+        <ReactiveSequence><IsNear point="guide" within_m="250"/><RouteTo point="guide"/></ReactiveSequence>
+        <ReactiveSequence><IsNear point="contract" within_m="450"/><RouteTo point="contract"/></ReactiveSequence>
+        <RouteTo name="take the key" point="beacon" within_m="0"/>
+        <RouteTo name="enter the lagoon" point="boss"/>
+      </ReactiveFallback>
+    </ReactiveSequence>
+  </BehaviorTree>
+
+  <!-- An expedition's enemy flees or presses as its nerve says, and mends once out of sight. -->
+  <BehaviorTree ID="Nerve">
+    <ReactiveSequence>
+      <OnExpedition/>
+      <ForceSuccess><UseAbilities/></ForceSuccess>
+      <FollowNerve/>
+    </ReactiveSequence>
+  </BehaviorTree>
+
   <!-- Buys one thing, in port or as the prize of a victory. -->
   <BehaviorTree ID="Shop">
     <Sequence>
@@ -115,6 +151,11 @@
         <Buy item="standard_smooth_cannons"/>
         <Buy item="standard_steering_speed"/>
         <Buy item="standard_aerodynamics"/>
+        <DoBusiness order="restock"/>
+        <DoBusiness order="contract"/>
+        <DoBusiness order="quick_loaders"/>
+        <DoBusiness order="hardy_crew"/>
+        <DoBusiness order="deep_magazine"/>
         <Buy item="permanent_reinforced_hull"/>
         <Buy item="permanent_smooth_cannons"/>
         <Buy item="permanent_steering_speed"/>

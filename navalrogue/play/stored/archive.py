@@ -15,10 +15,11 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from navalrogue.config import load_settings, pack_rules
+from navalrogue.config import load_settings
 from navalrogue.errors import NavalRogueError, read_limited, unknown
 from navalrogue.files import write_atomically
 from navalrogue.kernels.records import Records
+from navalrogue.packing import pack_rules
 from navalrogue.play.match import Setup
 from navalrogue.settings import Settings
 from navalrogue.state import Mission

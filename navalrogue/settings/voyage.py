@@ -1,47 +1,12 @@
-"""Every tunable figure of the game, with its limits. Kernels read these same classes as records."""
+"""The settings of sailing, guns, ports and enemies, which every environment has."""
 
-import math
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
+from pydantic import BeforeValidator, Field, create_model
 
 from navalrogue.errors import unknown
+from navalrogue.settings.sections import MAX_PORTS, MAX_SHIPS, Section, figure
 from navalrogue.upgrades import UPGRADES
-
-MAX_SHIPS = 32
-MAX_PORTS = 12
-
-
-def figure(default: Any, low: float, high: float, meaning: str) -> Any:
-    return Field(default, ge=low, le=high, description=meaning)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(unknown("setting", key, cls.model_fields))
-        return given
-
-
-class Terrain(Section):
-    size_cells: int = figure(256, 64, 1024, "Cells along each side of the square map")
-    cell_m: float = figure(10.0, 5, 40, "Width of a cell")
-    octaves: int = figure(3, 1, 8, "Layers of Perlin noise")
-    frequency: float = figure(0.032, 0.002, 0.25, "Noise cycles per cell in the first octave")
-    lacunarity: float = figure(2.0, 1, 4, "Ratio of each octave's frequency to the one before")
-    persistence: float = figure(0.4, 0, 1, "Ratio of each octave's amplitude to the one before")
-    falloff_a: float = figure(3.0, 0.5, 10, "Steepness of the fall into the sea at the map's edge")
-    falloff_b: float = figure(6.0, 0.5, 50, "How near to the edge that fall begins")
-    max_height_cubes: int = figure(64, 4, 250, "Cubes in a column of height 1, less one")
-    water_height_cubes: int = figure(35, 2, 252, "Columns with fewer cubes than this are sea")
-    layer_m: float = figure(3.0, 0.5, 20, "Height of one cube")
-    channel_cells: int = figure(3, 3, 9, "Width of the narrowest channel that counts as a way through")
-    attempts: int = figure(40, 1, 200, "Charts drawn for a level before giving up")
 
 
 class Wind(Section):
@@ -152,46 +117,3 @@ def _upgrade_keys(given: Any) -> Any:
 
 
 UpgradeKeys = Annotated[list[str], BeforeValidator(_upgrade_keys)]
-
-
-class Settings(Section):
-    """A complete, consistent set of figures. `navalrogue.config.load_settings` makes one from user input."""
-
-    world: Terrain = Terrain.model_construct()
-    wind: Wind = Wind.model_construct()
-    sailing: Sailing = Sailing.model_construct()
-    guns: Guns = Guns.model_construct()
-    ships: Ships = Ships.model_construct()
-    ports: Ports = Ports.model_construct()
-    enemies: Enemies = Enemies.model_construct()
-    boss: Boss = Boss.model_construct()
-    loot: Loot = Loot.model_construct()
-    run: Run = Run.model_construct()
-    upgrades: Prices = Prices.model_construct()
-    standard_upgrades: UpgradeKeys = Field(
-        default=[], description="Standard upgrades owned at the start of each run"
-    )
-    permanent_upgrades: UpgradeKeys = Field(default=[], description="Permanent upgrades owned at the start")
-
-    @model_validator(mode="after")
-    def _refuse_contradictions(self) -> Self:
-        guns, world = self.guns, self.world
-        turning_circle_m = math.hypot(self.sailing.hull_length_m, self.sailing.hull_beam_m)
-        level_shot_m = guns.muzzle_mps**2 / guns.gravity_mps2
-        for holds, complaint in (
-            (self.wind.min_mps <= self.wind.max_mps, "wind.min_mps is above wind.max_mps"),
-            (self.loot.min_gold <= self.loot.max_gold, "loot.min_gold is above loot.max_gold"),
-            (guns.min_range_m <= guns.max_range_m, "guns.min_range_m is above guns.max_range_m"),
-            (
-                guns.max_range_m * (1 + guns.range_spread) <= level_shot_m,
-                f"guns.muzzle_mps carries a ball {level_shot_m:.0f} m at most, short of guns.max_range_m",
-            ),
-            (
-                turning_circle_m < world.channel_cells * world.cell_m,
-                f"a hull of sailing.hull_length_m and sailing.hull_beam_m needs {turning_circle_m:.1f} m "
-                "to turn in, more than world.channel_cells of world.cell_m",
-            ),
-        ):
-            if not holds:
-                raise ValueError(complaint)
-        return self

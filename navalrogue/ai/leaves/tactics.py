@@ -1,0 +1,118 @@
+"""Leaves that choose shot and abilities from their figures, so that they also use those that settings add."""
+
+import math
+
+from navalrogue.ai.aiming import aim_m
+from navalrogue.ai.catalogue import leaf
+from navalrogue.ai.leaves.combat import exposure_as_ordered
+from navalrogue.ai.leaves.logic import status_of
+from navalrogue.ai.ports import target_of
+from navalrogue.ai.table import FAILURE, SUCCESS, Status
+from navalrogue.kernels.bits import has, members
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.vectors import from_angle, length, relative
+from navalrogue.rules.expedition.abilities import can_use
+from navalrogue.rules.expedition.effects import is_met, resistance
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.munitions import has_shot
+from navalrogue.rules.gunnery import range_m
+from navalrogue.senses.expedition import nearest_shell
+from navalrogue.senses.threat import incoming_volley
+from navalrogue.settings.content import Ability, Effect
+from navalrogue.state import NOBODY, TICK_S, Ship, Side, World
+
+_HITS = 3.0  # that a volley is expected to land
+_HINDRANCE = 0.15  # balls' worth, each second, of taking all of a foe's speed or doubling its cooldown
+_PARRY_S = 0.9  # before a volley falls, by when its balls have yet to arrive
+
+
+@kernel
+def _lasting_worth(effect: Effect) -> float:
+    """In balls."""
+    hindrance = effect.reload - effect.speed - effect.turning
+    return effect.duration_s * (effect.damage_per_s + _HINDRANCE * hindrance)
+
+
+@kernel
+def _volley_worth(world: World, ship: Ship, foe: Ship, shot: int) -> float:
+    """In balls of plain shot for each that hits. One that would fall short is worth only a trace of its reach."""
+    systems, felt = world.rules.expedition, 1 - resistance(world, foe, shot)
+    reach_m = range_m(world, ship, 1.0) * systems.shots[shot].reach / systems.shots[kit_of(world, ship).shot].reach
+    bonus, lasting = 0.0, 0.0
+    for row in members(systems.shots[shot].effects):
+        effect = systems.effects[row]
+        if is_met(world, effect, ship, foe):
+            bonus += effect.chance * effect.bonus
+            if not has(kit_of(world, foe).effects, row):
+                lasting += min(_HITS * effect.chance * felt, 1.0) * _lasting_worth(effect) / _HITS
+    worth = systems.shots[shot].damage * felt * (1 + bonus) + lasting
+    return worth if length(foe.position_m - ship.position_m) <= reach_m else reach_m * 1e-6
+
+
+@leaf("ChooseShot", expedition=True)
+def choose_shot(world: World, ship: Ship, thrift: float = 0.2) -> Status:
+    """Loads the shot that would harm the target most, counting one of limited stock as worth `thrift` less. It
+    leaves guns that are being held alone. Fails with no foe in sight."""
+    if not ship.lookout.foe_count or ship.gun_side != Side.NONE:
+        return status_of(ship.lookout.foe_count > 0 and world.rules.expedition.on)
+    best = 0.0
+    for shot in members(kit_of(world, ship).shots):
+        worth = _volley_worth(world, ship, target_of(world, ship), shot) * has_shot(world, ship, shot)
+        worth *= 1 - thrift if world.rules.expedition.shots[shot].stock else 1.0
+        if worth > best:
+            best, ship.mind.orders.shot = worth, shot + 1
+    return status_of(best > 0)
+
+
+@kernel
+def _is_about_to_be_hit(world: World, ship: Ship, ability: Ability, least_share: float) -> bool:
+    volley, index = incoming_volley(world, ship), nearest_shell(world, ship)
+    if index != NOBODY:
+        shell = world.expedition.shells[index]
+        blast_m = world.rules.expedition.abilities[shell.ability].blast_m
+        if (shell.land_tick - world.tick) * TICK_S < 0.5 and length(shell.target_m - ship.position_m) < blast_m:
+            return True
+    is_near = volley.balls > 0 and volley.fall_s < min(ability.duration_s, _PARRY_S)
+    return is_near and exposure_as_ordered(world, ship, volley) >= least_share
+
+
+@kernel
+def _bears_all_round(world: World, ship: Ship, ability: Ability) -> bool:
+    """Whether one of the ability's directions points at where the nearest foe will be."""
+    lead_m = relative(aim_m(world, ship, world.ships[ship.lookout.contacts[0]], 0.5), ship.heading)
+    bears = False
+    for way in range(ability.directions if length(lead_m) <= range_m(world, ship, 1.0) else 0):
+        along_m = relative(lead_m, from_angle(2 * math.pi * way / ability.directions))
+        bears |= along_m.real > 0 and abs(along_m.imag) < world.rules.sailing.hull_length_m / 2
+    return bears
+
+
+@kernel
+def _is_called_for(world: World, ship: Ship, row: int, hurt_below: float, least_share: float) -> bool:
+    ability, foes = world.rules.expedition.abilities[row], ship.lookout.foe_count
+    if ability.evades or ability.absorbs:
+        return _is_about_to_be_hit(world, ship, ability, least_share)
+    if ability.repairs:
+        is_safe = not foes or not (ability.fragile or ability.silences)
+        return is_safe and ship.durability < hurt_below * ship.max_durability
+    if not foes or (has(world.fleet, ship.lookout.contacts[0]) and not world.roused):
+        return False
+    return ability.blast_m > 0 or (
+        _bears_all_round(world, ship, ability) if ability.directions else ability.speed > 0
+    )
+
+
+@leaf("UseAbilities", expedition=True)
+def use_abilities(
+    world: World, ship: Ship, hurt_below: float = 0.85, least_share: float = 0.3, reserve: float = 0.2
+) -> Status:
+    """Uses the first ability that is called for: to parry a shell, or a volley of which `least_share` would hit;
+    to mend a hull below `hurt_below`; or to attack, while that leaves `reserve` of the energy. Fails otherwise."""
+    kit, systems = kit_of(world, ship), world.rules.expedition
+    for row in members(kit.abilities):
+        ability = systems.abilities[row]
+        spare = kit.energy - ability.energy - reserve * systems.roster.energy * (ability.balls > 0)
+        if spare >= 0 and can_use(world, ship, row) and _is_called_for(world, ship, row, hurt_below, least_share):
+            ship.mind.orders.ability = row + 1
+            return SUCCESS
+    return FAILURE

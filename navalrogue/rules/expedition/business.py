@@ -1,0 +1,158 @@
+"""What ports offer an expedition besides trade: shot, refits and contracts."""
+
+from navalrogue.expedition_state import Business, Charter
+from navalrogue.kernels.bits import bit, has, members
+from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.random import draw_between, draw_member
+from navalrogue.kernels.records import assign
+from navalrogue.kernels.vectors import length, squared
+from navalrogue.rules.damage import take_gold
+from navalrogue.rules.events import report
+from navalrogue.rules.expedition.kits import kit_of, sum_up
+from navalrogue.rules.expedition.munitions import fill_magazine, restock_gold, stock_share
+from navalrogue.rules.sailing import to_ticks
+from navalrogue.settings.content import MAX_CONTRACTS, Errand
+from navalrogue.state import NOBODY, PLAYER, Chart, EventKind, Mission, Outcome, Ship, World
+from navalrogue.world.chart import width_m
+from navalrogue.world.landmarks import first_guard
+from navalrogue.world.placement import has_room
+
+_DRAWS = 40
+
+
+@kernel
+def port_at(world: World, ship: Ship) -> int:
+    """The port in whose zone the ship lies, or NOBODY."""
+    zone_m = world.rules.ports.zone_m
+    for index in range(world.rules.ports.count):
+        if squared(world.ports[index].berth_m - ship.position_m) <= zone_m * zone_m:
+            return index
+    return NOBODY
+
+
+@kernel
+def price_gold(world: World, ship: Ship, order: int) -> int:
+    if order == Business.RESTOCK:
+        return restock_gold(world, ship)
+    return 0 if order == Business.CONTRACT else world.rules.expedition.business.refit_gold
+
+
+@kernel
+def can_afford_business(world: World, ship: Ship, order: int) -> bool:
+    """Whether the ship has a use for it, and the gold."""
+    kit, business = kit_of(world, ship), world.rules.expedition.business
+    if order == Business.RESTOCK:
+        has_use = stock_share(world, ship) < 1
+    elif order == Business.CONTRACT:
+        has_use = business.contracts and not kit.charter.gold
+    else:
+        has_use = business.refits and order != Business.NONE and not has(kit.refits, order)
+    return has_use and ship.team == PLAYER and ship.gold >= price_gold(world, ship, order)
+
+
+@kernel
+def can_do_business(world: World, ship: Ship, order: int) -> bool:
+    port = port_at(world, ship)
+    if port == NOBODY or world.outcome != Outcome.NONE or not can_afford_business(world, ship, order):
+        return False
+    return order != Business.CONTRACT or world.expedition.offers[port].gold > 0
+
+
+@kernel
+def do_business(world: World, ship: Ship, order: int) -> None:
+    if not can_do_business(world, ship, order):
+        return
+    kit = kit_of(world, ship)
+    ship.gold -= price_gold(world, ship, order)
+    if order == Business.RESTOCK:
+        fill_magazine(world, ship)
+        kit.deeds.restocks += 1
+    elif order == Business.CONTRACT:
+        offer = world.expedition.offers[port_at(world, ship)]
+        assign(kit.charter, offer)
+        kit.charter.due_tick = world.tick + to_ticks(world.rules.expedition.contracts[offer.contract].time_s)
+        offer.gold = 0
+    else:
+        kit.refits |= bit(order)
+        kit.deeds.refits += 1
+        sum_up(world, ship)
+    report(world, EventKind.BUSINESS, ship.index, ship.position_m, 0.0, order)
+
+
+@kernel
+def errand_of(world: World, charter: Charter) -> int:
+    return int(world.rules.expedition.contracts[charter.contract].errand)
+
+
+@kernel
+def _draw_contract(world: World) -> int:
+    contracts, total = world.rules.expedition.contracts, 0.0
+    for row in range(MAX_CONTRACTS):
+        total += contracts[row].weight
+    left = draw_between(world.play, 0.0, total)
+    for row in range(MAX_CONTRACTS):
+        left -= contracts[row].weight
+        if left < 0:
+            return row
+    return NOBODY
+
+
+@kernel
+def _draw_goal(world: World, chart: Chart, port: int, offer: Charter) -> bool:
+    """False if there is nothing of the kind to do."""
+    if errand_of(world, offer) == Errand.SALVAGE:
+        for _ in range(_DRAWS):
+            east_m = draw_between(world.play, 0.0, width_m(world))
+            offer.goal_m = complex(east_m, draw_between(world.play, 0.0, width_m(world)))
+            if has_room(world, chart, offer.goal_m):
+                return True
+        return False
+    is_bounty = errand_of(world, offer) == Errand.BOUNTY
+    roaming = (bit(first_guard(world, 0)) - 2) & world.afloat if world.rules.mission != Mission.DUEL else 0
+    marks = roaming if is_bounty else bit(world.rules.ports.count) - 1 & ~bit(port)
+    if marks:
+        offer.mark = draw_member(world.play, marks)
+        offer.goal_m = world.ships[offer.mark].position_m if is_bounty else world.ports[offer.mark].berth_m
+    return marks != 0
+
+
+@kernel
+def _renew_offer(world: World, chart: Chart, port: int) -> None:
+    offer = world.expedition.offers[port]
+    if offer.gold and (errand_of(world, offer) != Errand.BOUNTY or has(world.afloat, offer.mark)):
+        return
+    offer.gold, row = 0, _draw_contract(world)
+    offer.contract = max(row, 0)
+    if row != NOBODY and _draw_goal(world, chart, port, offer):
+        terms = world.rules.expedition.contracts[row]
+        offer.gold = terms.gold + int(terms.gold_per_km * length(offer.goal_m - world.ports[port].berth_m) / 1000)
+
+
+@kernel
+def _follow_charter(world: World, ship: Ship) -> None:
+    """A bounty is paid only if the player's side had a hand in the sinking."""
+    kit, reach_m = kit_of(world, ship), world.rules.expedition.sites.hail_m
+    charter, errand = kit.charter, errand_of(world, kit.charter)
+    is_done = is_over = False
+    if errand == Errand.BOUNTY:
+        mark = world.ships[charter.mark]
+        charter.goal_m, is_over = mark.position_m, not has(world.afloat, charter.mark)
+        is_done = is_over and mark.hit_by != NOBODY
+    else:
+        reach_m = world.rules.ports.zone_m if errand == Errand.DELIVERY else reach_m
+        is_done = squared(charter.goal_m - ship.position_m) <= reach_m * reach_m
+    if is_done or is_over or world.tick >= charter.due_tick:
+        take_gold(ship, charter.gold * is_done)
+        kit.deeds.contracts += is_done
+        report(world, EventKind.CONTRACT_ENDED, ship.index, charter.goal_m, 0.0, charter.gold * is_done)
+        charter.gold = 0
+
+
+@kernel
+def tend_contracts(world: World, chart: Chart) -> None:
+    """Once a second."""
+    for index in members(world.teams[PLAYER] & world.afloat):
+        if kit_of(world, world.ships[index]).charter.gold:
+            _follow_charter(world, world.ships[index])
+    for port in range(world.rules.ports.count):
+        _renew_offer(world, chart, port)

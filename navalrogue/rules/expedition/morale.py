@@ -1,0 +1,53 @@
+"""An enemy's nerve. The rules only say how bold it is: to flee or to press is up to its captain."""
+
+from navalrogue.expedition_state import Nerve
+from navalrogue.kernels.bits import count
+from navalrogue.kernels.jit import kernel
+from navalrogue.rules.events import report
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.munitions import stock_share
+from navalrogue.rules.sailing import to_ticks, velocity_mps
+from navalrogue.state import PLAYER, EventKind, Ship, World
+
+_STAND = 3  # times as long as its flight, for which a ship that has fled will not flee again
+
+
+@kernel
+def _boldness(world: World, ship: Ship) -> float:
+    morale = world.rules.expedition.morale
+    boldness = morale.pack * count(ship.lookout.ships & world.teams[ship.team] & world.afloat)
+    boldness += morale.time * world.tick / world.last_tick - morale.hurt * (
+        1 - ship.durability / ship.max_durability
+    )
+    if ship.lookout.foe_count:
+        foe = world.ships[ship.lookout.contacts[0]]
+        boldness += morale.prey * (1 - foe.durability / foe.max_durability + (1 - stock_share(world, foe)) / 2)
+    return boldness
+
+
+@kernel
+def _nerve(world: World, ship: Ship) -> Nerve:
+    morale, kit = world.rules.expedition.morale, kit_of(world, ship)
+    flee_ticks = to_ticks(morale.flee_s)
+    is_rested = not kit.rally_tick or world.tick >= kit.rally_tick + _STAND * flee_ticks
+    if morale.on and kit.boldness < morale.flee_below and ship.lookout.foe_count and is_rested:
+        kit.rally_tick, kit.hunt_tick = world.tick + flee_ticks, 0
+    if world.tick < kit.rally_tick:
+        return Nerve.FLEEING
+    is_bold = morale.on and kit.boldness > morale.press_above and ship.lookout.foe_seen
+    return Nerve.PRESSING if is_bold or world.tick < kit.hunt_tick else Nerve.STEADY
+
+
+@kernel
+def take_heart(world: World, ship: Ship) -> None:
+    """Once a second, for an enemy outside the boss fleet."""
+    kit, lookout, player = kit_of(world, ship), ship.lookout, world.ships[PLAYER]
+    if world.rules.expedition.morale.on:
+        kit.boldness = _boldness(world, ship)
+    if world.tick < kit.hunt_tick and not lookout.foe_count:
+        lookout.foe_seen, lookout.foe_tick = True, world.tick
+        lookout.foe_m, lookout.foe_velocity_mps = player.position_m, velocity_mps(player)
+    nerve = _nerve(world, ship).value
+    if nerve != kit.nerve:
+        kit.nerve = nerve
+        report(world, EventKind.NERVE, ship.index, ship.position_m, 0.0, nerve)
