@@ -125,6 +125,13 @@ class Simulation:
             (*share, shop) for share, shop in zip(self._shares, self.batch.workshops, strict=True)
         ]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_shares": [], "_drawing_shares": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._share_out()
+
     def configure(
         self, *, levels: Levels | None = None, config: Config = None, opponent: Any = None, worlds: Any = None
     ) -> None:

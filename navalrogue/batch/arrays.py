@@ -115,7 +115,7 @@ class Batch:
         capacity, count = Capacity(*map(max, self.capacity, needed)), self.count
         if capacity == self.capacity and not needed.nodes:
             return
-        size, lanes, fields, ships, extended, nodes = capacity
+        size, lanes, fields, ships, _, nodes = capacity
         bytes_needed = count * (self.worlds.itemsize + size * size * self.cells.itemsize + lanes * fields * 2)
         if bytes_needed > MAX_BYTES:
             raise NavalRogueError(
@@ -126,14 +126,26 @@ class Batch:
         self.lanes = _grown(self.lanes, (count, lanes))
         self.routes = _grown(self.routes, (count, fields, lanes))
         self.marks = _grown(self.marks, (count, ships, nodes))
-        worlds = self.worlds if extended or not COMPILED else self.worlds.view(_PLAIN_WORLD)
+        self._share_out()
+        self.workshops = [make_workshop(size) for _ in self.waters]
+
+    def _share_out(self) -> None:
+        count, lanes = self.count, self.capacity.lanes
+        worlds = self.worlds if self.capacity.extended or not COMPILED else self.worlds.view(_PLAIN_WORLD)
         shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.marks, self.nodes)
         edges = [count * thread // self.threads for thread in range(self.threads + 1)]
         self.waters = [
             Waters(first, end, *shared, np.zeros((3, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
             for first, end in itertools.pairwise(edges)
         ]
-        self.workshops = [make_workshop(size) for _ in self.waters]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a view would not follow the copy of its array."""
+        return vars(self) | {"waters": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._share_out()
 
     def chart(self, index: int) -> Chart:
         return Chart(self.cells[index], self.lanes[index], self.routes[index], self.waters[0].scratch)
