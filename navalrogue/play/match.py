@@ -22,6 +22,7 @@ class Setup(BaseModel):
     seed: int = Field(default=0, ge=0)
     swap: bool = False
     opponent: str = Field(default="corsair", max_length=4096)
+    ally: str = Field(default="", max_length=4096)  # sails the player's allies; empty for the environment's choice
     agent: str = Field(default="", max_length=4096)  # in the player's seat; empty for a person
     config: Mapping[str, Any] = {}
 

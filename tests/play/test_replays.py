@@ -65,7 +65,7 @@ def test_the_seed_settings_and_orders_in_a_replay_play_the_same_game(duel):
     match = AgentMatch(replay.header.setup.model_copy(update={"agent": ""}))
     for tick in range(1, replay.header.frames):
         replay.seek(tick)
-        match.step(replay.frame["action"][0].astype(np.int64))
+        match.step(replay.frame["action"][0, :5].astype(np.int64))
     played, recorded = match.batch.worlds["ships"], duel[1].frame["world"]["ships"]
     assert played["tally"]["volleys"][0, 0] > 0
     assert np.array_equal(played["position_m"], recorded["position_m"])

@@ -7,7 +7,7 @@ import json
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, get_args, get_origin
 
 import numpy as np
 import safetensors
@@ -42,25 +42,28 @@ class Header(BaseModel):
     setup: Setup
     mission: str
 
-    def known_settings(self) -> dict[str, Any]:
-        """The settings that this release has. Those that the file lacks keep their defaults."""
-        return _known(self.setup.config, Settings().model_dump())
+    def settings(self) -> Settings:
+        """Those that this release has. Those that the file lacks keep their defaults."""
+        return load_settings(_known(self.setup.config, Settings))
 
     def rules(self) -> Records:
         if self.mission not in Mission.__members__:
             raise NavalRogueError(unknown("mission", self.mission, Mission.__members__))
-        return pack_rules(Mission[self.mission], load_settings(self.known_settings()))
+        return pack_rules(Mission[self.mission], self.settings())
 
 
 H = TypeVar("H", bound=Header)
 
 
-def _known(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: _known(value, defaults[key]) if isinstance(value, dict) and isinstance(defaults[key], dict) else value
-        for key, value in given.items()
-        if key in defaults
-    }
+def _known(given: Any, kind: Any) -> Any:
+    """`given` less the settings that its type lacks. A table keeps every row, whoever added it."""
+    if not isinstance(given, Mapping):
+        return given
+    if get_origin(kind) is dict:
+        return {name: _known(row, get_args(kind)[1]) for name, row in given.items()}
+    if fields := getattr(kind, "model_fields", None):
+        return {key: _known(value, fields[key].annotation) for key, value in given.items() if key in fields}
+    return given
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from navalrogue.actions import BRANCH_COUNT
+from navalrogue.actions import ALL_BRANCHES
 from navalrogue.ai.compiler import MAX_NODES, Tree
 from navalrogue.ai.reader import MAX_DEPTH
 from navalrogue.kernels.records import Array, Byte, Records
@@ -21,7 +21,7 @@ MAX_FRAMES = 4 * 3600 * TICKS_PER_S
 STATUSES = ("inactive", "running", "success", "failure")
 
 _SHOWN_FIELDS = (
-    *("last_tick", "run", "offers", "teams", "fleet", "roused", "sea_sectors"),
+    *("last_tick", "run", "offers", "teams", "fleet", "roused", "sea_sectors", "expedition"),
     *(
         "ships.index",
         "ships.gold",
@@ -41,16 +41,21 @@ _KEPT = (
     *(f"world.{name}" for name in (*DRAWN_FIELDS, *_SHOWN_FIELDS) if not name.startswith("rules")),
     *("statuses", "action"),
 )
+_UNSHOWN = tuple(f"world.expedition.kits.{name}" for name in ("deeds", "near_sites", "nearest_sites", "boldness"))
 
 
 class Frame:
     world: World
     statuses: Annotated[Array[Annotated[Array[Byte], MAX_NODES]], MAX_SHIPS]  # indices in STATUSES
-    action: Annotated[Array[Byte], BRANCH_COUNT]  # the player's, which led to this frame
+    action: Annotated[Array[Byte], len(ALL_BRANCHES)]  # the player's, which led to this frame
 
 
 def kept_columns(frame: Records) -> dict[str, NDArray[Any]]:
-    return {name: column for name, column in columns(frame).items() if is_under(name, _KEPT)}
+    return {
+        name: column
+        for name, column in columns(frame).items()
+        if is_under(name, _KEPT) and not is_under(name, _UNSHOWN)
+    }
 
 
 class OutlineNode(BaseModel):

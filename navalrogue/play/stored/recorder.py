@@ -52,7 +52,7 @@ class Recorder:
         frame, worlds = self.frame, self.batch.worlds
         if self._counts and worlds["run"][0] != frame["world"]["run"][0]:
             return False
-        raw(frame["world"])[:], frame["action"] = raw(worlds), action
+        raw(frame["world"])[:], frame["action"][0, : len(action)] = raw(worlds), action
         if worlds["tick"][0] % DECISION_TICKS == 1:  # the trees have just decided
             for ship in members(worlds["awake"][0]):
                 codes = status_codes(self.batch.node_statuses(0, ship))
@@ -74,7 +74,7 @@ class Recorder:
         arrays = dict(self._chart)
         for name, column in self._columns.items():
             track = _track(column, self._offsets[name], starts, frames, words)
-            arrays |= {f"{name}/{part}": array for part, array in track.items()}
+            arrays |= {f"{name}/{part}": array for part, array in track.items() if track["values"].size}
         header = ReplayHeader(
             setup=self.setup,
             mission=Mission(self.frame["world"]["rules"]["mission"][0]).name,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import CHOICES
+from navalrogue.actions import ALL_CHOICES
 from navalrogue.batch.arrays import raw
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import zeros
@@ -37,7 +37,7 @@ class Replay:
         self.cells = read_chart(arrays, rules)
         self.frame = zeros(Frame, 1)
         self.frame["world"]["rules"] = rules
-        limits = limits_under(rules[0]) | {"statuses": (0, len(STATUSES) - 1), "action": (0, max(CHOICES) - 1)}
+        limits = limits_under(rules[0]) | {"statuses": (0, len(STATUSES) - 1), "action": (0, max(ALL_CHOICES) - 1)}
         tracks = defaultdict(list)
         for name, column in kept_columns(self.frame).items():
             if f"{name}/values" in arrays:

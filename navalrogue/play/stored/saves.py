@@ -18,10 +18,11 @@ from navalrogue.play.stored.limits import check_field, check_span, limits_under
 from navalrogue.rules.outfit import outfit
 from navalrogue.state import PLAYER, Lookout, Mission, Route, World
 from navalrogue.upgrades import WARES
-from navalrogue.world.lanes import CLOSED, OPEN, lanes_across
+from navalrogue.world.lanes import BARRED, CLOSED, lanes_across
 
 SUFFIX = ".nrsave"
 MAX_LISTED = 12
+_LEAST = 0.05  # below any hull, and any factor on the range, that the settings allow
 
 _ROUTES = [name for name, field in (dtype_of(Lookout).fields or {}).items() if field[0].base == dtype_of(Route)]
 # These come from the settings, or are worked out again as play goes on. Every tree starts from its root.
@@ -48,7 +49,9 @@ class SavedGame(NamedTuple):
 
 
 def saved_columns(world: Records) -> Arrays:
-    return {name: column for name, column in columns(world).items() if not is_under(name, _REBUILT)}
+    """Those of the expedition only if the world's rules use it."""
+    left_out = _REBUILT if world["rules"]["extended"][0] else (*_REBUILT, "expedition")
+    return {name: column for name, column in columns(world).items() if not is_under(name, left_out)}
 
 
 def _lanes_shape(rules: Records) -> tuple[int, int]:
@@ -68,7 +71,7 @@ def capture(match: Match) -> tuple[SaveHeader, Arrays]:
 
 
 def _read_lanes(lanes: Records, rules: Records) -> Records:
-    check_span("lanes", lanes, CLOSED, OPEN)
+    check_span("lanes", lanes, CLOSED, BARRED)
     if lanes.shape != _lanes_shape(rules) or lanes[[0, -1]].any() or lanes[:, [0, -1]].any():
         raise NavalRogueError("lanes must fit the map, and be closed all round")
     return lanes.ravel()
@@ -76,9 +79,9 @@ def _read_lanes(lanes: Records, rules: Records) -> Records:
 
 def _check_fleet(world: Any) -> None:
     ships = world.ships[: world.rules.ship_count]
-    if (abs(abs(ships["heading"]) - 1) > 1e-3).any() or (ships["max_durability"] < 1).any():
+    if (abs(abs(ships["heading"]) - 1) > 1e-3).any() or (ships["max_durability"] < _LEAST).any():
         raise NavalRogueError("a ship has no heading or no hull")
-    if (ships["range_factor"] < 1).any():
+    if (ships["range_factor"] < _LEAST).any():
         raise NavalRogueError("a ship's guns have no range")
 
 
@@ -103,7 +106,7 @@ def read_save(path: Path) -> SavedGame:
 def resume(saved: SavedGame, launch: Launcher, permanent_upgrades: Collection[str]) -> Match:
     """Draw the level afresh, and lay the file over it. Upgrades bought on other voyages since come aboard."""
     setup = saved.header.setup
-    match = launch(setup.model_copy(update={"config": saved.header.known_settings(), "agent": ""}))
+    match = launch(setup.model_copy(update={"config": saved.header.settings().model_dump(), "agent": ""}))
     batch = match.batch
     if batch.worlds["rules"]["mission"][0] != saved.world["rules"]["mission"][0]:
         raise NavalRogueError(f"saved game {saved.path} is damaged: {setup.env} has another mission")
