@@ -163,7 +163,7 @@ class Expedition:
     barred: bool  # the lagoon's barrier stands
     lagoon_m: complex
     keys: Bits  # the beacons that have been taken
-    objective: int  # of the rest, the nearest to the player
+    objective: int  # of the rest, the one to take next
     evading: Bits  # ships that balls miss
     shell_count: int
     sites_left: Bits

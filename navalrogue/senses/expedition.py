@@ -30,6 +30,7 @@ from navalrogue.senses.features import ALL_FEATURE_COUNT, FEATURE_COUNT, Outlook
 from navalrogue.senses.figures import Far
 from navalrogue.senses.sightings import known_site_m, nearest_site, slot_of
 from navalrogue.state import NOBODY, PLAYER, TICK_S, Chart, Ship, World
+from navalrogue.world.climate import waters_at
 
 _UNLIMITED = 16.0  # volleys
 _FIRST_REFIT, _REFIT_COUNT = int(REFITS[0]), len(REFITS)
@@ -67,6 +68,7 @@ def _outfit(world: World, ship: Ship, seen: Outfit) -> None:
 @kernel
 def _foe(world: World, foe: Ship, seen: Foe) -> None:
     _condition(world, foe, seen)
+    seen.hull = foe.durability / foe.max_durability
     for shot in range(world.rules.expedition.shot_count if world.rules.expedition.roster.on else 0):
         seen.resists[shot] = resistance(world, foe, shot)
 
@@ -178,6 +180,8 @@ def sense_expedition(world: World, chart: Chart, ship: Ship, outlook: Outlook) -
     if world.expedition.barred:
         _quest(world, chart, ship, outlook.keys)
     _sites(world, ship, outlook.sites)
+    if world.rules.expedition.biomes.on:
+        outlook.sites.waters[waters_at(world, chart, ship.position_m)] = 1.0
     _sky(world, ship, outlook.weather)
     _storm(world, ship, outlook.storm)
     if ship.team == PLAYER:

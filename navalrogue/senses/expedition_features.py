@@ -1,4 +1,4 @@
-"""The features that an expedition appends to the outlook. Those of a system that is off are zero."""
+"""The features that an expedition appends to the outlook. A system that is off leaves its own unchanging."""
 
 from typing import Annotated
 
@@ -30,6 +30,7 @@ class Condition:
 
 
 class Foe(Condition):
+    hull: Annotated[float, Upto(1, "Share of its durability that is left")]
     resists: Annotated[
         Array[Annotated[float, Signed(1, "Share of this shot that it is spared")]], MAX_SHOTS, SHOT_NAMES
     ]
@@ -64,7 +65,7 @@ class Falling(Near):
 
 class Quest:
     left: Annotated[float, Upto(BEACONS, "Keys still to take")]
-    held: Annotated[float, Upto(1, "How nearly the nearest beacon is taken")]
+    held: Annotated[float, Upto(1, "How nearly the next beacon is taken")]
     in_zone: Annotated[float, Upto(1, "Near enough to it to be taking it")]
     next: Far  # along the sea route to that beacon
     beacons: Annotated[Array[Far], BEACONS, [biome.name.lower() for biome in Biome][:BEACONS]]  # those left
@@ -79,6 +80,11 @@ class Sites:
     wreck: Far
     guide: Far
     twin: Far  # of that whirlpool, if it is known
+    waters: Annotated[
+        Array[Annotated[float, Upto(1, "The ship is in this biome's waters")]],
+        len(Biome),
+        [biome.name.lower() for biome in Biome],
+    ]
 
 
 class Sky:

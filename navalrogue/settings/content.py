@@ -65,6 +65,13 @@ def naming(default: Any, meaning: str) -> Any:
     return Field(default, description=meaning)
 
 
+def _require(row: Section, needed: str, *needing: str) -> None:
+    """Refuse a figure that would silently do nothing."""
+    for name in needing:
+        if getattr(row, name) and not getattr(row, needed):
+            raise ValueError(f"{name} does nothing while {needed} is 0")
+
+
 class Vessel(Section):
     """A ship class. Its figures multiply those that `ships` gives for the ship's role."""
 
@@ -114,6 +121,11 @@ class Effect(Section):
     reload: float = figure(0.0, -0.9, 10, "Share added to the cooldown")
     doused: bool = switch("The rain of a squall ends it")
 
+    @model_validator(mode="after")
+    def _refuse_idle_figures(self) -> Self:
+        _require(self, "duration_s", "damage_per_s", "speed", "turning", "reload", "doused")
+        return self
+
 
 class Ability(Section):
     """It does all that its figures say, so they can be combined. A ship uses one ability at a time."""
@@ -137,6 +149,14 @@ class Ability(Section):
     blast_m: float = figure(0.0, 0, 80, "It lobs a shell at the nearest foe, which harms every foe this near")
     reach: float = figure(1.0, 0.3, 3, "The shell's range, in times that of the guns")
     flight_s: float = figure(2.5, 0.2, 10, "The shell's time in the air")
+
+    @model_validator(mode="after")
+    def _refuse_idle_figures(self) -> Self:
+        _require(self, "duration_s", "speed", "evades", "absorbs", "silences", "fragile")
+        _require(self, "balls", "directions", "blast_m")
+        if self.balls and not (self.directions or self.blast_m):
+            raise ValueError("balls does nothing while directions and blast_m are 0")
+        return self
 
 
 class Contract(Section):

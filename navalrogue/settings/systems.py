@@ -41,7 +41,7 @@ class Keys(System):
     guards: int = figure(1, 0, 3, "Enemies at each beacon")
     zone_m: float = figure(70.0, 30, 400, "How near to a beacon a ship must stay")
     take_s: float = figure(15.0, 1, 600, "For how long; the count runs back while no ship is there")
-    return_s: float = figure(60.0, 10, 86_400, "Time after which a sunk guard returns to a beacon not yet taken")
+    return_s: float = figure(60.0, 10, 86_400, "A sunk guard returns after this, unless its beacon is taken")
     lagoon_m: float = figure(200.0, 150, 1000, "Radius of the barrier")
 
 
@@ -85,6 +85,7 @@ class Morale(System):
     flee_below: float = figure(-0.7, -20, 20, "An enemy flees below this boldness")
     press_above: float = figure(0.6, -20, 20, "It presses above this")
     flee_s: float = figure(10.0, 1, 600, "How long it flees; it then stands for three times as long")
+    call_s: float = figure(15.0, 0, 600, "For how long an enemy hunts once it sees another that has a foe in sight")
 
 
 class Director(System):

@@ -6,7 +6,7 @@ from navalrogue.ai.aiming import aim_m
 from navalrogue.ai.catalogue import leaf
 from navalrogue.ai.leaves.combat import exposure_as_ordered
 from navalrogue.ai.leaves.logic import status_of
-from navalrogue.ai.ports import target_of
+from navalrogue.ai.ports import target_rank
 from navalrogue.ai.table import FAILURE, SUCCESS, Status
 from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.jit import kernel
@@ -17,24 +17,23 @@ from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.expedition.munitions import has_shot
 from navalrogue.rules.gunnery import range_m
 from navalrogue.senses.expedition import nearest_shell
+from navalrogue.senses.expedition_features import FOES_SHOWN
 from navalrogue.senses.threat import incoming_volley
 from navalrogue.settings.content import Ability, Effect
 from navalrogue.state import NOBODY, TICK_S, Ship, Side, World
 
 _HITS = 3.0  # that a volley is expected to land
-_HINDRANCE = 0.15  # balls' worth, each second, of taking all of a foe's speed or doubling its cooldown
 _PARRY_S = 0.9  # before a volley falls, by when its balls have yet to arrive
 
 
 @kernel
-def _lasting_worth(effect: Effect) -> float:
+def _lasting_worth(effect: Effect, hindrance: float) -> float:
     """In balls."""
-    hindrance = effect.reload - effect.speed - effect.turning
-    return effect.duration_s * (effect.damage_per_s + _HINDRANCE * hindrance)
+    return effect.duration_s * (effect.damage_per_s + hindrance * (effect.reload - effect.speed - effect.turning))
 
 
 @kernel
-def _volley_worth(world: World, ship: Ship, foe: Ship, shot: int) -> float:
+def _volley_worth(world: World, ship: Ship, foe: Ship, shot: int, hindrance: float) -> float:
     """In balls of plain shot for each that hits. One that would fall short is worth only a trace of its reach."""
     systems, felt = world.rules.expedition, 1 - resistance(world, foe, shot)
     reach_m = range_m(world, ship, 1.0) * systems.shots[shot].reach / systems.shots[kit_of(world, ship).shot].reach
@@ -44,20 +43,22 @@ def _volley_worth(world: World, ship: Ship, foe: Ship, shot: int) -> float:
         if is_met(world, effect, ship, foe):
             bonus += effect.chance * effect.bonus
             if not has(kit_of(world, foe).effects, row):
-                lasting += min(_HITS * effect.chance * felt, 1.0) * _lasting_worth(effect) / _HITS
+                lasting += min(_HITS * effect.chance * felt, 1.0) * _lasting_worth(effect, hindrance) / _HITS
     worth = systems.shots[shot].damage * felt * (1 + bonus) + lasting
     return worth if length(foe.position_m - ship.position_m) <= reach_m else reach_m * 1e-6
 
 
 @leaf("ChooseShot", expedition=True)
-def choose_shot(world: World, ship: Ship, thrift: float = 0.2) -> Status:
-    """Loads the shot that would harm the target most, counting one of limited stock as worth `thrift` less. It
-    leaves guns that are being held alone. Fails with no foe in sight."""
+def choose_shot(world: World, ship: Ship, thrift: float = 0.2, hindrance: float = 0.15) -> Status:
+    """Loads the shot that would harm the target most. One of limited stock counts `thrift` less, and a second of a
+    foe stopped or reloading at half pace as `hindrance` balls. It leaves guns that are being held alone. Fails
+    with no foe in sight."""
     if not ship.lookout.foe_count or ship.gun_side != Side.NONE:
         return status_of(ship.lookout.foe_count > 0 and world.rules.expedition.on)
-    best = 0.0
+    rank, best = target_rank(ship), 0.0
+    foe = world.ships[ship.lookout.contacts[rank if rank < FOES_SHOWN else 0]]  # only so many are seen in detail
     for shot in members(kit_of(world, ship).shots):
-        worth = _volley_worth(world, ship, target_of(world, ship), shot) * has_shot(world, ship, shot)
+        worth = _volley_worth(world, ship, foe, shot, hindrance) * has_shot(world, ship, shot)
         worth *= 1 - thrift if world.rules.expedition.shots[shot].stock else 1.0
         if worth > best:
             best, ship.mind.orders.shot = worth, shot + 1

@@ -45,11 +45,12 @@
               <KeepStation/>
             </Option>
           </Utility>
-          <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
-          <KeepRunningUntilFailure><ForceSuccess><Dodge gain="0.03" aim_cost="1"/></ForceSuccess></KeepRunningUntilFailure>
-          <KeepRunningUntilFailure>
-            <ForceSuccess><Sequence><ChooseShot/><UseAbilities/></Sequence></ForceSuccess>
-          </KeepRunningUntilFailure>
+          <Service>
+            <Dodge gain="0.03" aim_cost="1"/>
+            <ChooseShot/>
+            <UseAbilities/>
+            <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
+          </Service>
         </Parallel>
       </ReactiveSequence>
       <SubTree ID="Pursue"/>

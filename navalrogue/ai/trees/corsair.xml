@@ -10,6 +10,10 @@
       <ReactiveFallback>
         <SubTree ID="Nerve"/>
         <SubTree ID="Fight"/>
+        <Sequence name="back to its post">
+          <OnExpedition/>
+          <ForceFailure><RouteTo point="home" within_m="80"/></ForceFailure>
+        </Sequence>
         <SubTree ID="Idle"/>
       </ReactiveFallback>
     </IfThenElse>

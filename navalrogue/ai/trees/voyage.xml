@@ -33,6 +33,10 @@
           <Check value="{errand}" above="1"/>
           <RouteTo point="port"/>
         </ReactiveSequence>
+        <Sequence name="rejoin the leader">
+          <OnExpedition/>
+          <ForceFailure><RouteTo point="leader" within_m="400"/></ForceFailure>
+        </Sequence>
         <Sequence name="fight">
           <PickTarget provoke="{ready}"/>
           <ReactiveFallback>
@@ -40,6 +44,20 @@
             <RouteTo point="target"/>
           </ReactiveFallback>
         </Sequence>
+        <ReactiveSequence name="mend, and keep with the leader">
+          <OnExpedition/>
+          <ForceSuccess><UseAbilities/></ForceSuccess>
+          <Flee point="leader" until_m="50"/>
+          <Inverter>
+            <Fallback>
+              <!-- An ally leaves the crates to its leader, once it has enough for repairs. -->
+              <Sequence><Check value="purse.gold" below="40"/><IsNear point="crate" within_m="200"/></Sequence>
+              <Sequence><Is value="{errand}"/><IsNear point="port" within_m="200"/></Sequence>
+            </Fallback>
+          </Inverter>
+          <RouteTo point="leader" within_m="90"/>
+          <SetAnchor down="true"/>
+        </ReactiveSequence>
         <Sequence name="loot">
           <SetBlackboard output_key="crate" value="crate"/>
           <RouteTo point="{crate}" within_m="18"/>
@@ -72,6 +90,14 @@
           <SetBlackboard output_key="errand" value="2"/>
         </Sequence>
         <Sequence>
+          <OnExpedition/>
+          <Fallback><Is value="keys.left"/><Is value="storm.closed"/></Fallback>
+          <SetBlackboard output_key="errand" value="0"/>
+          <ForceSuccess>
+            <Sequence><SubTree ID="Detour"/><SetBlackboard output_key="errand" value="ports.0.known"/></Sequence>
+          </ForceSuccess>
+        </Sequence>
+        <Sequence>
           <Fallback>
             <Sequence><Check name="hurt" value="own.hull" below="0.8"/><Is value="purse.can_repair"/></Sequence>
             <Sequence>
@@ -82,14 +108,6 @@
               </Fallback>
             </Sequence>
             <Is value="own.navigating"/>
-            <Sequence>
-              <OnExpedition/>
-              <Check value="ports.0.distance_m" below="500"/>
-              <Fallback>
-                <Is value="kit.can_refit"/>
-                <Sequence><Check value="kit.stock_left" below="0.4"/><Is value="kit.can_restock"/></Sequence>
-              </Fallback>
-            </Sequence>
           </Fallback>
           <SetBlackboard output_key="errand" value="ports.0.known"/>
         </Sequence>
@@ -97,7 +115,6 @@
       </Fallback>
       <Fallback name="ready for the boss?">
         <Sequence>
-          <Inverter><OnExpedition/></Inverter>
           <Check name="time to spare" value="own.time_left" above="0.6"/>
           <Check value="chart.share" below="0.9"/>
           <Is value="own.has_ports"/>
@@ -116,18 +133,38 @@
     </Sequence>
   </BehaviorTree>
 
-  <!-- An expedition between fights: mend, keep with the leader, pick up what lies near, and take the keys. -->
+  <!-- While there are keys to take or a storm closes, a port is worth only a short way round. -->
+  <BehaviorTree ID="Detour">
+    <Fallback>
+      <Sequence>
+        <Check name="no beacon at hand" value="keys.next.distance_m" above="350"/>
+        <Fallback>
+          <Sequence><Check value="own.hull" below="0.55"/><Is value="purse.can_repair"/></Sequence>
+          <Check name="laden" value="purse.gold" above="400"/>
+        </Fallback>
+        <Check value="ports.0.distance_m" below="700"/>
+        <Fallback><Is value="purse.can_upgrade"/><Is value="purse.can_repair"/></Fallback>
+      </Sequence>
+      <Sequence>
+        <Check name="passing" value="ports.0.distance_m" below="300"/>
+        <Fallback>
+          <Is value="purse.can_upgrade"/>
+          <Is value="kit.can_refit"/>
+          <Sequence><Check value="kit.stock_left" below="0.7"/><Is value="kit.can_restock"/></Sequence>
+        </Fallback>
+      </Sequence>
+    </Fallback>
+  </BehaviorTree>
+
+  <!-- An expedition between fights: pick up what lies near, and take the keys. -->
   <BehaviorTree ID="Quest">
     <ReactiveSequence>
       <OnExpedition/>
       <ReactiveFallback>
-        <ForceFailure><UseAbilities/></ForceFailure>
-        <RouteTo name="keep with the leader" point="leader" within_m="0"/>
-        <ReactiveSequence><IsNear point="wreck" within_m="350"/><RouteTo point="wreck"/></ReactiveSequence>
-        <ReactiveSequence><IsNear point="guide" within_m="250"/><RouteTo point="guide"/></ReactiveSequence>
-        <ReactiveSequence><IsNear point="contract" within_m="450"/><RouteTo point="contract"/></ReactiveSequence>
+        <ReactiveSequence name="wreck"><IsNear point="wreck" within_m="250"/><RouteTo point="wreck"/></ReactiveSequence>
+        <ReactiveSequence name="guide"><IsNear point="guide" within_m="200"/><RouteTo point="guide"/></ReactiveSequence>
+        <ReactiveSequence name="contract"><IsNear point="contract" within_m="300"/><RouteTo point="contract"/></ReactiveSequence>
         <RouteTo name="take the key" point="beacon" within_m="0"/>
-        <RouteTo name="enter the lagoon" point="boss"/>
       </ReactiveFallback>
     </ReactiveSequence>
   </BehaviorTree>

@@ -58,6 +58,8 @@ def _fire_all_round(world: World, ship: Ship, ability: Ability) -> None:
     if ship.lookout.foe_count:
         distance_m = length(_nearest_foe(world, ship).position_m - ship.position_m)
         reach_m = clamp(distance_m, range_m(world, ship, 0.0), reach_m)
+    ship.volley_hits = 0
+    ship.tally.volleys += 1
     for way in range(ability.directions):
         outward = turned(ship.heading, from_angle(2 * math.pi * way / ability.directions))
         fire_balls(world, ship, outward, reach_m, ability.balls, ability.shot)
@@ -84,7 +86,8 @@ def use_ability(world: World, ship: Ship, row: int) -> None:
     kit.recharging |= bit(row)
     kit.deeds.abilities_used += 1
     report(world, EventKind.ABILITY, ship.index, ship.position_m, 0.0, row)
-    _fire_all_round(world, ship, ability)
+    if ability.directions:
+        _fire_all_round(world, ship, ability)
     if ability.blast_m:
         _lob_shell(world, ship, row)
     if ability.duration_s:

@@ -11,7 +11,7 @@ from navalrogue.rules.expedition.munitions import load
 from navalrogue.rules.expedition.reinforcements import direct, spring_ambush
 from navalrogue.rules.expedition.sites import find_near_sites, meet_sites
 from navalrogue.rules.expedition.weather import blow, close_storm, place_storm, weather_squall
-from navalrogue.state import DECISION_TICKS, PLAYER, TICKS_PER_S, Chart, Role, Ship, World
+from navalrogue.state import DECISION_TICKS, TICKS_PER_S, Chart, Role, Ship, World
 
 
 @expedition_kernel
@@ -47,7 +47,7 @@ def _pass_second(world: World, chart: Chart) -> None:
         close_storm(world)
     if systems.keys.on:
         tend_beacons(world, chart)
-    if systems.director.on and world.afloat & 1 << PLAYER:
+    if systems.director.on:
         direct(world, chart)
     if world.expedition.ambush_m != 0:
         spring_ambush(world, chart)

@@ -45,10 +45,9 @@ def choose_class(world: World, chart: Chart, ship: Ship) -> None:
 def provision(world: World, ship: Ship) -> None:
     kit, roster = kit_of(world, ship), world.rules.expedition.roster
     if roster.on:
-        kit.shots = vessel_of(world, ship).shots & ~(roster.withheld_shots if ship.team == PLAYER else 0)
-        kit.abilities = vessel_of(world, ship).abilities & ~(
-            roster.withheld_abilities if ship.team == PLAYER else 0
-        )
+        vessel, is_friendly = vessel_of(world, ship), ship.team == PLAYER
+        kit.shots = vessel.shots & ~(roster.withheld_shots if is_friendly else 0)
+        kit.abilities = vessel.abilities & ~(roster.withheld_abilities if is_friendly else 0)
         kit.energy = roster.energy
         fill_magazine(world, ship)
 

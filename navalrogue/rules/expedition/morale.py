@@ -1,24 +1,41 @@
 """An enemy's nerve. The rules only say how bold it is: to flee or to press is up to its captain."""
 
 from navalrogue.expedition_state import Nerve
-from navalrogue.kernels.bits import count
+from navalrogue.kernels.bits import bit, count, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.rules.events import report
-from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.kits import kit_of, leader_of
 from navalrogue.rules.expedition.munitions import stock_share
 from navalrogue.rules.sailing import to_ticks, velocity_mps
-from navalrogue.state import PLAYER, EventKind, Ship, World
+from navalrogue.state import DECISION_S, EventKind, Ship, World
 
 _STAND = 3  # times as long as its flight, for which a ship that has fled will not flee again
+
+
+@kernel
+def set_hunting(world: World, ship: Ship, seconds: float) -> None:
+    """For so long it is told where the leader of the player's side is."""
+    kit = kit_of(world, ship)
+    kit.hunt_tick = max(kit.hunt_tick, world.tick + to_ticks(seconds))
+    ship.tally.engaged_s = max(ship.tally.engaged_s, DECISION_S)  # or a policy would lie at anchor
+    ship.mind.dozing = False
+    world.awake |= bit(ship.index)
+
+
+@kernel
+def _call_pack(world: World, ship: Ship) -> None:
+    """Those in sight of it that have no foe in theirs."""
+    for index in members(ship.lookout.ships & world.teams[ship.team] & world.afloat & ~world.fleet):
+        if not world.ships[index].lookout.foe_count:
+            set_hunting(world, world.ships[index], world.rules.expedition.morale.call_s)
 
 
 @kernel
 def _boldness(world: World, ship: Ship) -> float:
     morale = world.rules.expedition.morale
     boldness = morale.pack * count(ship.lookout.ships & world.teams[ship.team] & world.afloat)
-    boldness += morale.time * world.tick / world.last_tick - morale.hurt * (
-        1 - ship.durability / ship.max_durability
-    )
+    boldness += morale.time * world.tick / world.last_tick
+    boldness -= morale.hurt * (1 - ship.durability / ship.max_durability)
     if ship.lookout.foe_count:
         foe = world.ships[ship.lookout.contacts[0]]
         boldness += morale.prey * (1 - foe.durability / foe.max_durability + (1 - stock_share(world, foe)) / 2)
@@ -41,9 +58,11 @@ def _nerve(world: World, ship: Ship) -> Nerve:
 @kernel
 def take_heart(world: World, ship: Ship) -> None:
     """Once a second, for an enemy outside the boss fleet."""
-    kit, lookout, player = kit_of(world, ship), ship.lookout, world.ships[PLAYER]
+    kit, lookout, player = kit_of(world, ship), ship.lookout, leader_of(world)
     if world.rules.expedition.morale.on:
         kit.boldness = _boldness(world, ship)
+        if lookout.foe_count and world.rules.expedition.morale.call_s:
+            _call_pack(world, ship)
     if world.tick < kit.hunt_tick and not lookout.foe_count:
         lookout.foe_seen, lookout.foe_tick = True, world.tick
         lookout.foe_m, lookout.foe_velocity_mps = player.position_m, velocity_mps(player)

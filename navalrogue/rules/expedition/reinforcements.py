@@ -7,10 +7,10 @@ from navalrogue.kernels.records import clear
 from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.commissioning import choose_class, reserves
-from navalrogue.rules.expedition.kits import expose, kit_of
-from navalrogue.rules.sailing import to_ticks
+from navalrogue.rules.expedition.kits import expose, kit_of, leader_of
+from navalrogue.rules.expedition.morale import set_hunting
 from navalrogue.rules.start import commission, enlist
-from navalrogue.state import DECISION_S, NOBODY, PLAYER, TICKS_PER_S, Chart, EventKind, Ship, World
+from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Chart, EventKind, Ship, World
 from navalrogue.world.placement import has_room
 
 _DRAWS = 24
@@ -40,18 +40,27 @@ def relaunch(world: World, ship: Ship, position_m: complex, heading: complex) ->
     world.holed &= ~bit(index)
     world.expedition.evading &= ~bit(index)
     world.awake |= bit(index)
+    for other in members(world.afloat):  # a sleeper may still have the old ship in sight
+        world.ships[other].lookout.ships &= ~bit(index)
     expose(world, ship)
 
 
 @kernel
+def _is_out_of_mind(world: World, ship: Ship) -> bool:
+    far_m, is_far = 2 * world.rules.sailing.sight_m, True
+    for index in members(world.teams[PLAYER] & world.afloat):
+        is_far &= squared(world.ships[index].position_m - ship.position_m) > far_m * far_m
+    return is_far
+
+
+@kernel
 def _free_reserve(world: World) -> int:
-    """One that is off the map, or else asleep far from the player; NOBODY if there is none."""
-    far_m = 2 * world.rules.sailing.sight_m
+    """One that is off the map, or else asleep far from the player's side; NOBODY if there is none."""
     for index in members(reserves(world) & ~world.afloat & ~world.floating):
         if world.tick > world.ships[index].hit_tick + _SUNK_TICKS:
             return index
     for index in members(reserves(world) & ~world.awake):
-        if squared(world.ships[index].position_m - world.ships[PLAYER].position_m) > far_m * far_m:
+        if _is_out_of_mind(world, world.ships[index]):
             return index
     return NOBODY
 
@@ -69,8 +78,7 @@ def _send(world: World, chart: Chart, quarry_m: complex, distance_m: float, kind
             choose_class(world, chart, ship)
             relaunch(world, ship, point_m, heading)
             ship.anchored, ship.orders.anchor, ship.way = False, 0, 1.0
-            ship.tally.engaged_s = DECISION_S  # so that a policy does not lie at anchor until it sights a foe
-            kit_of(world, ship).hunt_tick = world.tick + to_ticks(world.rules.expedition.director.hunt_s)
+            set_hunting(world, ship, world.rules.expedition.director.hunt_s)
             report(world, kind, index, point_m, 0.0, 0.0)
             return True
     return False
@@ -87,12 +95,11 @@ def spring_ambush(world: World, chart: Chart) -> None:
 @kernel
 def direct(world: World, chart: Chart) -> None:
     """Once a second. The lull grows with the player's durability, and starts again in any fight."""
-    director, expedition, player = world.rules.expedition.director, world.expedition, world.ships[PLAYER]
+    director, expedition, player = world.rules.expedition.director, world.expedition, leader_of(world)
     vigour = (player.durability / player.max_durability - director.mercy_hull) / (1 - director.mercy_hull)
     expedition.lull = 0.0 if player.lookout.foe_count else expedition.lull + max(vigour, 0.0) / director.lull_s
     expedition.lull = clamp(expedition.lull, 0.0, 1.0)
     out_of_sight_m = 1.1 * world.rules.sailing.sight_m
-    if expedition.lull > 1 - 1e-9 and _send(
-        world, chart, player.position_m, out_of_sight_m, EventKind.REINFORCEMENT
-    ):
+    is_due = expedition.lull > 1 - 1e-9
+    if is_due and _send(world, chart, player.position_m, out_of_sight_m, EventKind.REINFORCEMENT):
         expedition.lull = 0.0

@@ -11,7 +11,7 @@ from navalrogue.rules.expedition.effects import afflict, parry
 from navalrogue.rules.expedition.kits import expose, kit_of
 from navalrogue.rules.expedition.munitions import fill_magazine
 from navalrogue.rules.expedition.reinforcements import has_berth
-from navalrogue.state import NOBODY, PLAYER, TOP_SPEED_MPS, EventKind, Ship, World
+from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, TOP_SPEED_MPS, EventKind, Ship, World
 
 NEAR_M = TOP_SPEED_MPS + 50  # farther than a ship sails in a second, plus the widest site
 
@@ -19,13 +19,9 @@ NEAR_M = TOP_SPEED_MPS + 50  # farther than a ship sails in a second, plus the w
 @kernel
 def site_radius_m(world: World, site: Site) -> float:
     sites = world.rules.expedition.sites
-    return (
-        sites.mine_m
-        if site.kind == SiteKind.MINE
-        else sites.whirlpool_m
-        if site.kind == SiteKind.WHIRLPOOL
-        else sites.hail_m
-    )
+    if site.kind == SiteKind.MINE:
+        return sites.mine_m
+    return sites.whirlpool_m if site.kind == SiteKind.WHIRLPOOL else sites.hail_m
 
 
 @kernel
@@ -97,7 +93,8 @@ def _hail_guide(world: World, ship: Ship) -> None:
 
 @kernel
 def meet_sites(world: World, ship: Ship) -> None:
-    """Once in each decision. Wrecks and pilots are for the player's side."""
+    """Once in each decision. Wrecks and pilots are for the player's side. A pilot waits for the turn of the second,
+    when the lookouts rank the ports that they know."""
     kit, whirling = kit_of(world, ship), False
     for index in members(kit.near_sites & world.expedition.sites_left):
         site = world.expedition.sites[index]
@@ -108,7 +105,7 @@ def meet_sites(world: World, ship: Ship) -> None:
             break
         if site.kind == SiteKind.MINE:
             _strike_mine(world, ship, site)
-        elif ship.team != PLAYER:
+        elif ship.team != PLAYER or (site.kind == SiteKind.GUIDE and (world.tick + 1) % TICKS_PER_S):
             continue
         elif site.kind == SiteKind.WRECK:
             _salvage(world, ship, site)

@@ -118,6 +118,11 @@ def calm_m(world: World, point_m: complex) -> float:
 
 
 @kernel
+def is_in_storm(world: World, point_m: complex) -> bool:
+    return world.rules.expedition.storm.on and calm_m(world, point_m) < 0
+
+
+@kernel
 def place_storm(world: World) -> None:
     """The calm starts as the circle through the map's corners."""
     storm, expedition, share = world.rules.expedition.storm, world.expedition, closed_share(world)
@@ -138,6 +143,6 @@ def close_storm(world: World) -> None:
     place_storm(world)
     for index in members(world.afloat):
         ship = world.ships[index]
-        if calm_m(world, ship.position_m) < 0 and not is_barred(world, ship.position_m):
+        if is_in_storm(world, ship.position_m) and not is_barred(world, ship.position_m):
             hurt(world, ship, storm.damage_per_s, NOBODY)
             kit_of(world, ship).deeds.storm_s += 1
