@@ -5,8 +5,10 @@ import itertools
 import os
 import pkgutil
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,10 +16,18 @@ from numpy.typing import ArrayLike, NDArray
 from navalrogue.actions import BRANCH_COUNT, CHOICES, Actions
 from navalrogue.ai import Tree
 from navalrogue.errors import NavalRogueError, unknown, whole_number
-from navalrogue_envs.opponents import agent_name, checked_actor, find_stored, shipped_names
+from navalrogue_envs.opponents import (
+    agent_name,
+    checked_actor,
+    find_stored,
+    lasting_name,
+    load_opponent,
+    shipped_names,
+)
+from navalrogue_envs.plans import load_pool
 from navalrogue_envs.policies.chance import draw_shares, pick
 
-__all__ = ["Actor", "Agent", "RandomAgent", "agent_name", "load_agent"]
+__all__ = ["Actor", "Agent", "Opponents", "RandomAgent", "agent_name", "load_agent", "load_opponents"]
 
 _IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 _MASK_EDGES = (0, *itertools.accumulate(CHOICES))
@@ -88,3 +98,53 @@ def load_agent(agent: Any, seed: int = 0) -> Agent:
         f"{unknown('agent', name, ['random', *shipped_names()])} "
         "Or give an XML file, a run folder or policy file that exists, or module:callable."
     )
+
+
+class _Member(NamedTuple):
+    name: str
+    identity: str | int  # the same for one file under two paths
+    tree: Tree
+    weight: float
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """A pool that has been loaded, so that it can be played again, and elsewhere, without its files."""
+
+    members: tuple[_Member, ...]
+
+    @property
+    def name(self) -> str:
+        """A pool's weights are part of what was played."""
+        uneven = len({member.weight for member in self.members}) > 1
+        return ", ".join(member.name + f"={member.weight:g}" * uneven for member in self.members)
+
+    @property
+    def pool(self) -> dict[Tree, float]:
+        """As environments take it."""
+        pool = dict.fromkeys((member.tree for member in self.members), 0.0)
+        for member in self.members:
+            pool[member.tree] += member.weight
+        return pool
+
+    def without(self, others: "Opponents") -> "Opponents | None":
+        """Itself if the two share no member, and None if no member with any weight is left."""
+        gone = {member.identity for member in others.members}
+        left = tuple(member for member in self.members if member.identity not in gone)
+        if len(left) == len(self.members):
+            return self
+        return Opponents(left) if any(member.weight for member in left) else None
+
+
+def load_opponents(opponent: Any, seed: int = 0) -> Opponents:
+    """From what environments take as `opponent`, in which `module:callable` may also stand."""
+    if isinstance(opponent, Opponents):
+        return opponent
+    given = list(opponent) if isinstance(opponent, list | tuple | Mapping) else [opponent]
+    is_code = [isinstance(one, str) and (one == "random" or ":" in one) for one in given]
+    loaded = [
+        load_opponent(load_agent(one, seed) if code else one) for one, code in zip(given, is_code, strict=True)
+    ]
+    pool = load_pool(dict(zip(loaded, opponent.values(), strict=True)) if isinstance(opponent, Mapping) else loaded)
+    identities = (lasting_name(one) if isinstance(one, str | os.PathLike) else id(one) for one in given)
+    return Opponents(tuple(map(_Member, map(agent_name, given), identities, *pool)))

@@ -1,19 +1,24 @@
 """Plays a fixed list of episodes, each to its end."""
 
-from collections.abc import Callable, Mapping, Sequence
+import dataclasses
+import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from navalrogue.actions import check_actions
 from navalrogue.ai import Tree
 from navalrogue.batch.threads import MAX_THREADS
+from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue.state import Mission
 from navalrogue_agents.agents import Actor, Agent, agent_name, load_agent
+from navalrogue_agents.conditions import Conditions, Factors, split_conditions
 from navalrogue_agents.fingerprint import VERSION, rules_hash
+from navalrogue_agents.jobs import Progress
 from navalrogue_agents.results import Evaluation, Fixtures
 from navalrogue_envs.episodes import ENDED
 from navalrogue_envs.levels import Levels, level_range
@@ -39,6 +44,14 @@ class Watcher(Protocol):
 
     def note_ends(self, simulation: Simulation, worlds: NDArray[np.int64], fixtures: NDArray[np.int64]) -> None:
         """When these worlds have finished these fixtures, before they take others."""
+
+
+_thread_pools = functools.cache(ThreadpoolController)  # finding them takes longer than a small evaluation
+
+
+def one_blas_thread() -> Any:
+    """A context. Between small products the threads of BLAS spin, on cores that the game needs."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def list_fixtures(
@@ -70,23 +83,6 @@ def seat_keywords(agent: Agent, keywords: dict[str, Any]) -> dict[str, Any]:
     return keywords if own is None else keywords | {"frame_skip": own}
 
 
-def _seat_opponent(opponent: Any, seed: int) -> Any:
-    """Environments take neither `random` nor `module:callable` by name."""
-    if isinstance(opponent, Mapping):
-        return {_seat_opponent(member, seed): weight for member, weight in opponent.items()}
-    if isinstance(opponent, list | tuple):
-        return [_seat_opponent(member, seed) for member in opponent]
-    is_code = isinstance(opponent, str) and (opponent == "random" or ":" in opponent)
-    return load_agent(opponent, seed) if is_code else opponent
-
-
-def _opponent_name(opponent: Any) -> str:
-    """A pool's weights are part of what was played."""
-    if isinstance(opponent, Mapping) and len(set(opponent.values())) > 1:
-        return ", ".join(f"{agent_name(member)}={weight:g}" for member, weight in opponent.items())
-    return ", ".join(map(agent_name, opponent if isinstance(opponent, list | tuple | Mapping) else [opponent]))
-
-
 def give_actions(
     simulation: Simulation, actor: Actor, observations: Observations, fresh: NDArray[np.bool_]
 ) -> None:
@@ -99,7 +95,7 @@ def play_fixtures(
     simulation: Simulation,
     agent: Agent,
     fixtures: Fixtures,
-    on_progress: Callable[[int, int], None] | None,
+    on_progress: Progress,
     watchers: Sequence[Watcher] = (),
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Each fixture's summary and outcome. A world that finishes takes the next, or idles if none is left."""
@@ -134,46 +130,35 @@ def play_fixtures(
     return summaries, outcomes
 
 
-def evaluate(
-    agent: Any,
-    env: str = "Duel",
-    episodes: int | None = None,
+def play(
+    agent: Agent,
+    env: str,
+    conditions: Conditions,
+    fixtures: Fixtures,
     *,
-    opponent: Any = "corsair",
-    levels: Levels = "test",
-    seed: int = 0,
+    levels: Levels,
+    seed: int,
+    name: str = "",
     num_envs: int | None = None,
     threads: int = 1,
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: Progress = None,
     record: "Recordings | None" = None,
     watchers: Sequence[Watcher] = (),
-    both_sides: bool = True,
     **keywords: Any,
 ) -> Evaluation:
-    """Play `episodes`: by default 1,000 of a split, or all of a range. Other keywords go to the environment.
-
-    `num_envs` and `threads` change only the speed. `on_progress` gets the episodes finished, and their total.
-    """
-    scenario = find_scenario(env)
-    fixtures = list_fixtures(scenario, levels, episodes, seed, both_sides)
-    player, enemies = load_agent(agent, seed), _seat_opponent(opponent, seed)
+    """`evaluate` with everything loaded and listed. It opens no file, so it can run on another machine."""
     if num_envs is None:
         num_envs = WORLDS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
     count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
-    simulation = Simulation(
-        scenario.name, count, opponent=enemies, levels=levels, threads=threads, **seat_keywords(player, keywords)
-    )
-    watchers = [*watchers, record] if record else watchers
-    with threadpool_limits(1, "blas"):  # between small products its threads spin, on cores that the game needs
-        summaries, outcomes = play_fixtures(simulation, player, fixtures, on_progress, watchers)
-    if record:
-        record.write(
-            simulation, fixtures, player, agent_name(agent), keywords | {"opponent": enemies, "levels": levels}
-        )
-    return Evaluation(
-        agent=agent_name(agent),
-        env=scenario.name,
-        opponent=_opponent_name(opponent),
+    alike = {"opponent": conditions.opponents.pool, "config": conditions.settings, "levels": levels}
+    simulation = Simulation(env, count, threads=threads, **seat_keywords(agent, keywords | alike))
+    with one_blas_thread():
+        watchers = [*watchers, record] if record else watchers
+        summaries, outcomes = play_fixtures(simulation, agent, fixtures, on_progress, watchers)
+    result = Evaluation(
+        agent=name or agent_name(agent),
+        env=env,
+        opponent=conditions.opponents.name,
         levels=levels
         if isinstance(levels, str)
         else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
@@ -185,4 +170,48 @@ def evaluate(
         fixtures=fixtures,
         summaries=summaries,
         outcomes=outcomes,
+        conditions=conditions.described(),
     )
+    if record:
+        record.write(result, agent, alike)
+    return result
+
+
+def evaluate(
+    agent: Any,
+    env: str = "Duel",
+    episodes: int | None = None,
+    *,
+    opponent: Any = "corsair",
+    config: Config = None,
+    trained_on: Factors = None,
+    hold_out: Factors = None,
+    levels: Levels = "test",
+    seed: int = 0,
+    on_progress: Progress = None,
+    record: "Recordings | None" = None,
+    watchers: Sequence[Watcher] = (),
+    both_sides: bool = True,
+    **keywords: Any,
+) -> Evaluation:
+    """Play `episodes`: by default 1,000 of a split, or all of a range. Other keywords go to the environment.
+
+    They are played again for each factor in `hold_out`, unwatched and unrecorded, and for all of those together.
+    `num_envs` and `threads` change only the speed. `on_progress` gets the episodes finished, and their total.
+    """
+    scenario = find_scenario(env)
+    fixtures = list_fixtures(scenario, levels, episodes, seed, both_sides)
+    player = load_agent(agent, seed)
+    seen, held_out = split_conditions(scenario.name, config, opponent, seed, trained_on, hold_out)
+    keywords |= {"levels": levels, "seed": seed, "name": agent_name(agent)}
+
+    def play_side(side: int, conditions: Conditions, **onlookers: Any) -> Evaluation:
+        def show(done: int, total: int) -> None:
+            if on_progress:
+                on_progress(side * total + done, (1 + len(held_out)) * total)
+
+        return play(player, scenario.name, conditions, fixtures, on_progress=show, **keywords, **onlookers)
+
+    result = play_side(0, seen, record=record, watchers=watchers)
+    others = {factor: play_side(side, held_out[factor]) for side, factor in enumerate(held_out, 1)}
+    return dataclasses.replace(result, held_out=others)

@@ -4,6 +4,7 @@ import ast
 import functools
 import hashlib
 import importlib.metadata
+import importlib.resources
 import json
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import navalrogue
 from navalrogue_envs.simulation import Simulation
 
 VERSION = importlib.metadata.version("navalrogue")
+PACKAGES = ("navalrogue", "navalrogue_envs", "navalrogue_agents")
 
 _GAME = Path(navalrogue.__file__).parent
 _DECIDES_PLAY = (
@@ -49,6 +51,20 @@ def essence(path: Path) -> str:
 def _source_digest() -> str:
     paths = [path for pattern in _DECIDES_PLAY for path in sorted(_GAME.glob(pattern), key=Path.as_posix)]
     return hashlib.sha256("\n".join(map(essence, paths)).encode()).hexdigest()
+
+
+@functools.cache
+def file_digests() -> dict[str, str]:
+    """Of all the source, whatever its line ends. Unlike the rules hash, it covers rewards and statistics."""
+    folders = [Path(str(importlib.resources.files(package))) for package in PACKAGES]
+    return {
+        path.relative_to(folder.parent).as_posix(): hashlib.sha256(path.read_text("utf-8").encode()).hexdigest()[
+            :16
+        ]
+        for folder in folders
+        for pattern in ("*.py", "*.xml")
+        for path in folder.rglob(pattern)
+    }
 
 
 def rules_hash(simulation: Simulation) -> str:

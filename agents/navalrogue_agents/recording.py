@@ -14,9 +14,9 @@ from navalrogue.errors import NavalRogueError, unknown, whole_number
 from navalrogue.play.match import Match, Setup
 from navalrogue.play.stored.recorder import Recorder
 from navalrogue.state import Outcome
-from navalrogue_agents.agents import Agent, agent_name
+from navalrogue_agents.agents import Agent
 from navalrogue_agents.matches import AgentMatch
-from navalrogue_agents.results import Fixtures
+from navalrogue_agents.results import Evaluation
 from navalrogue_envs.simulation import Simulation
 
 SELECTIONS = {
@@ -77,18 +77,12 @@ class Recordings:
                 self._chosen.append((fixture, np.array([step[world] for step in self._steps[-lengths[world] :]])))
         del self._steps[: -lengths.max()]
 
-    def write(
-        self, simulation: Simulation, fixtures: Fixtures, agent: Agent, name: str, keywords: dict[str, Any]
-    ) -> None:
-        """`keywords` are those that `evaluate` had for the environment."""
-        frame_skip, opponent = int(simulation.task["frame_skip"][0]), agent_name(keywords["opponent"])
-        name = self._name or name
-        alike = {key: keywords[key] for key in ("opponent", "levels")} | {"config": simulation.settings}
+    def write(self, result: Evaluation, agent: Agent, alike: dict[str, Any]) -> None:
+        """`alike` has the opponent, settings and levels that the environment had."""
+        name, frame_skip = self._name or result.agent, result.frame_skip
         for fixture, actions in sorted(self._chosen, key=lambda chosen: chosen[0]):
-            level, swap, seed = (part[fixture].item() for part in fixtures)
-            setup = Setup(
-                env=simulation.scenario.name, level=level, seed=seed, swap=swap, opponent=opponent, agent=name
-            )
+            level, swap, seed = (part[fixture].item() for part in result.fixtures)
+            setup = Setup(env=result.env, level=level, seed=seed, swap=swap, opponent=result.opponent, agent=name)
             match = AgentMatch(setup, agent if isinstance(agent, Tree) else _Script(actions, frame_skip), **alike)
             stem = re.sub(r"[^\w-]", "_", f"{Path(name).stem:.60}-{setup.env}-{level}{'-swapped' * swap}".lower())
             self.paths += [

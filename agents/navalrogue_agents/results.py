@@ -1,7 +1,8 @@
 """What an evaluation found: a row for each episode, and rates with their intervals."""
 
+import dataclasses
 import functools
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.state import TICK_S, Outcome
-from navalrogue_agents.style import Z_95, Totals, measure_style
+from navalrogue_agents.gaps import measure_gaps
+from navalrogue_agents.statistics import rate_interval
+from navalrogue_agents.style import Totals, measure_style
 from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
 from navalrogue_envs.reports import COLUMNS, REWARD, RUNS_WON, STATISTICS, STEPS, reports
 
@@ -24,18 +27,8 @@ class Fixtures(NamedTuple):
     swaps: NDArray[np.bool_]
     seeds: NDArray[np.int64]
 
-
-def rate_interval(happened: NDArray[Any], levels: NDArray[np.int64]) -> tuple[float, float]:
-    """Wilson's 95% interval. Episodes on one level count for less, as far as their results go together."""
-    rate, groups = float(happened.mean()), np.unique(levels, return_inverse=True)[1]
-    count = float(groups.max() + 1)  # when all agree, nothing shows that a level's episodes are independent
-    if 0 < rate < 1:
-        variance = float(np.square(np.bincount(groups, happened - rate)).sum()) / len(happened) ** 2
-        count = rate * (1 - rate) / max(variance, rate * (1 - rate) / len(happened))
-    pull = Z_95**2 / count
-    centre, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
-    return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+    def stretch(self, first: int, end: int) -> "Fixtures":
+        return Fixtures._make(part[first:end] for part in self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +45,16 @@ class Evaluation:
     fixtures: Fixtures = field(repr=False)
     summaries: NDArray[np.float64] = field(repr=False)  # a row of `reports.COLUMNS` for each episode
     outcomes: NDArray[np.int64] = field(repr=False)
+    conditions: dict[str, str] = field(repr=False)  # the terrain, wind and opponent, in words
+    held_out: dict[str, "Evaluation"] = field(default_factory=dict, repr=False)  # the same fixtures, by factor
+
+    @property
+    def won(self) -> NDArray[np.bool_]:
+        return np.asarray(self.outcomes == Outcome.VICTORY.value)
 
     @property
     def win_rate(self) -> float:
-        return float(np.mean(self.outcomes == Outcome.VICTORY.value))
+        return float(self.won.mean())
 
     def totals(self, tallies: Totals | None = None) -> Totals:
         """Each figure by name, for each episode. Another ship's `tallies` stand in for the agent's."""
@@ -63,6 +62,11 @@ class Evaluation:
         figures |= tallies or {}
         seconds = figures["steps"] * self.frame_skip * TICK_S
         return figures | {"seconds": seconds, "balls_fired": figures["volleys"] * self.balls}
+
+    def earned(self, totals: Totals | None = None) -> dict[str, NDArray[np.bool_]]:
+        """Each achievement, for each episode. Other episodes' `totals` stand in for these."""
+        figures = totals or self.totals()
+        return {name: figures[row.statistic] >= row.least for name, row in ACHIEVEMENTS.items()}
 
     @functools.cached_property
     def summary(self) -> dict[str, Any]:
@@ -75,9 +79,7 @@ class Evaluation:
             summary[f"{name}_rate"] = float(happened.mean())
             summary[f"{name}_rate_ci"] = list(rate_interval(happened, self.fixtures.levels))
         figures = self.totals()
-        achievements = {
-            name: float(np.mean(figures[row.statistic] >= row.least)) for name, row in ACHIEVEMENTS.items()
-        }
+        achievements = {name: float(earned.mean()) for name, earned in self.earned().items()}
         return summary | {
             "mean_steps": means[STEPS],
             "mean_seconds": means[STEPS] * self.frame_skip * TICK_S,
@@ -87,6 +89,7 @@ class Evaluation:
             "achievements": achievements,
             "style": measure_style(figures, self.fixtures.levels),
             "statistics": {name: float(figures[name].mean()) for name in STATISTICS},
+            "generalisation": measure_gaps(self) if self.held_out else [],
         }
 
     @functools.cached_property
@@ -98,3 +101,13 @@ class Evaluation:
             dict(zip(("level", "swap", "seed", "steps", "reward"), head, strict=True)) | report
             for head, report in zip(heads, reports(self.summaries, self.outcomes), strict=True)
         ]
+
+
+def join_evaluations(parts: Sequence[Evaluation]) -> Evaluation:
+    """Of stretches of one list of fixtures, in order."""
+    return dataclasses.replace(
+        parts[0],
+        fixtures=Fixtures._make(map(np.concatenate, zip(*(part.fixtures for part in parts), strict=True))),
+        summaries=np.concatenate([part.summaries for part in parts]),
+        outcomes=np.concatenate([part.outcomes for part in parts]),
+    )

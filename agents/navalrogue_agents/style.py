@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Z_95 = 1.959963984540054
+from navalrogue_agents.statistics import Z_95
 
 Totals = Mapping[str, NDArray[np.float64]]
 

@@ -7,14 +7,24 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from navalrogue_cli.options import AGENT_HELP, Config, Json, Levels, Seed, Threads, parse_levels, parse_opponent
-
-if TYPE_CHECKING:
-    from navalrogue_agents.arena.tables import Table
+from navalrogue_cli.options import (
+    AGENT_HELP,
+    Config,
+    HoldOut,
+    Json,
+    Levels,
+    Ray,
+    Seed,
+    Threads,
+    TrainedOn,
+    parse_factors,
+    parse_levels,
+    parse_opponent,
+)
 
 _INPUT_SUFFIXES = (".xml", ".safetensors", ".zip", ".py", ".toml")
 
@@ -70,14 +80,6 @@ def _check_outputs(*paths: Path | None) -> None:
             )
 
 
-def _print(table: "Table") -> None:
-    from navalrogue_cli.terminal import out, print_table
-
-    out.print(table.title, style="bold")
-    out.print(table.note, style="dim")
-    print_table(table.headings, [["\n".join(filter(None, (c.text, c.detail))) for c in row] for row in table.rows])
-
-
 def arena(
     context: Context,
     agents: Agents = None,
@@ -89,8 +91,11 @@ def arena(
     opponent: Annotated[str, Option(metavar="AGENT", help="The enemies in single-seat environments.")] = "corsair",
     levels: Levels = "test",
     config: Config = None,
+    hold_out: HoldOut = None,
+    trained_on: TrainedOn = None,
     seed: Seed = 0,
     threads: Threads = 1,
+    ray: Ray = None,
     achievements: Annotated[bool, Option("--achievements", help="Also list each achievement's rate.")] = False,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write a self-contained HTML page.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write every figure as CSV.")] = None,
@@ -102,7 +107,7 @@ def arena(
     from navalrogue.files import write_atomically
     from navalrogue_agents.arena import run_arena, tables, to_csv, to_html
     from navalrogue_agents.arena.tournament import DEFAULT_ENVS, name_agents
-    from navalrogue_cli.agents import load_agents
+    from navalrogue_cli.agents import load_agents, print_results
     from navalrogue_cli.terminal import out, progress_bar
 
     methods, listed = _parse_runs(runs or ()), agents or ["random", *shipped_trees()]
@@ -117,7 +122,13 @@ def arena(
         progress_bar("arena", hidden=as_json) as show,
     ):  # an agent may print
         standings = run_arena(
-            dict(zip(named, load_agents(list(named.values()), seed, opponent), strict=True)),
+            dict(
+                zip(
+                    named,
+                    load_agents(list(named.values()), seed, opponent, *hold_out or (), *trained_on or ()),
+                    strict=True,
+                )
+            ),
             env or DEFAULT_ENVS,
             games=games,
             episodes=episodes,
@@ -125,15 +136,18 @@ def arena(
             opponent=parse_opponent(opponent),
             levels=parse_levels(levels),
             config=config,
+            hold_out=parse_factors("--hold-out", hold_out),
+            trained_on=parse_factors("--trained-on", trained_on),
             seed=seed,
             threads=threads,
+            ray=ray,
             on_progress=show,
         )
     if as_json:
         print(json.dumps(standings.summary, indent=2))
     else:
         for table in tables.main_tables(standings, pairs) + tables.achievement_tables(standings) * achievements:
-            _print(table)
+            print_results(table)
         out.print(tables.protocol(standings), style="dim")
     if csv:
         write_atomically(csv, to_csv(standings).encode("utf-8-sig", "replace"))  # the mark tells Excel the encoding

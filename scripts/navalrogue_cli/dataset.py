@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from navalrogue_cli.options import AGENT_HELP, Config, Json, TrainedEnv, parse_levels, parse_opponent
+from navalrogue_cli.train import parse_reward
 
 Sources = Annotated[
     list[str], Argument(metavar="AGENT | REPLAY...", help=f"{AGENT_HELP} Or replay files, or folders of them.")
@@ -49,7 +50,9 @@ def dataset(
     env: TrainedEnv = None,
     episodes: Annotated[int | None, Option(metavar="N", help="For an agent to play.  [default: 100]")] = None,
     opponent: Annotated[str | None, Option(metavar="AGENT", help="[default: corsair, or the replays' own]")] = None,
-    reward: Annotated[str, Option(metavar="PRESET", help="The reward to store.")] = "shaped",
+    reward: Annotated[
+        str, Option(metavar="PRESET", help="The reward to store: a preset or weights, as in train.")
+    ] = "shaped",
     levels: Annotated[str | None, Option(metavar="SPLIT", help="Or START:STOP.  [default: train]")] = None,
     config: Config = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the randomness of play.  [default: 0]")] = None,
@@ -73,7 +76,7 @@ def dataset(
         progress_bar("dataset", hidden=as_json) as show,
     ):  # an agent may print
         keywords: dict[str, Any] = {"opponent": parse_opponent(opponent)} if opponent else {}
-        keywords |= {"root": root, "reward": reward}
+        keywords |= {"root": root, "reward": reward if reward.isidentifier() else parse_reward(reward)}
         keywords["on_progress"] = lambda done, total: show(done / total, f"{done:,} of {total:,} episodes")
         if all(_holds_replays(Path(source)) for source in sources):
             for name in for_agent:

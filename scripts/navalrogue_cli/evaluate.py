@@ -3,7 +3,7 @@
 import contextlib
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,12 +12,15 @@ from typer import Argument, Option
 from navalrogue_cli.options import (
     AGENT_HELP,
     Config,
+    HoldOut,
     Json,
     Levels,
     Opponent,
     Seed,
     Threads,
     TrainedEnv,
+    TrainedOn,
+    parse_factors,
     parse_levels,
     parse_opponent,
 )
@@ -41,7 +44,9 @@ def _recordings(selection: str, folder: Path, limit: int, name: str) -> Any:
     return recordings
 
 
-def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) -> None:
+def _print_tables(summaries: list[dict[str, Any]], achievements: bool) -> None:
+    from navalrogue_agents.arena.tables import generalisation
+    from navalrogue_cli.agents import print_results
     from navalrogue_cli.terminal import out, print_table
 
     first, rates = summaries[0], ("win", "loss", "draw", "timeout")
@@ -59,6 +64,8 @@ def _print_tables(summaries: Sequence[Mapping[str, Any]], achievements: bool) ->
         ],
     )
     out.print("Under each rate is its 95% interval. The score is over achievements, out of 100.", style="dim")
+    if first["generalisation"]:
+        print_results(generalisation(first["env"], summaries))
     out.print("navalrogue {version}, rules and settings {rules_hash}".format_map(first), style="dim")
     if achievements:
         print_table(
@@ -74,6 +81,8 @@ def evaluate(
     episodes: Episodes = None,
     levels: Levels = "test",
     config: Config = None,
+    hold_out: HoldOut = None,
+    trained_on: TrainedOn = None,
     seed: Seed = 0,
     threads: Threads = 1,
     achievements: Annotated[bool, Option("--achievements", help="Also list each achievement's rate.")] = False,
@@ -91,7 +100,7 @@ def evaluate(
 
     summaries = []
     with contextlib.redirect_stdout(sys.stderr):  # a user's agent may print
-        players = load_agents(agents, seed, opponent)
+        players = load_agents(agents, seed, opponent, *hold_out or (), *trained_on or ())
         env = env or trained_env(players)
         for name, player in zip(agents, players, strict=True):
             recordings = _recordings(record, record_to, record_limit, name) if record else None
@@ -103,6 +112,8 @@ def evaluate(
                     opponent=parse_opponent(opponent),
                     levels=parse_levels(levels),
                     config=config,
+                    hold_out=parse_factors("--hold-out", hold_out),
+                    trained_on=parse_factors("--trained-on", trained_on),
                     seed=seed,
                     threads=threads,
                     record=recordings,

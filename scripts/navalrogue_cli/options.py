@@ -1,8 +1,10 @@
 """Options that several sub-commands take. Each command gives its own default: `env: Env = "Duel"`."""
 
+import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -26,6 +28,26 @@ Threads = Annotated[int, Option("--threads", metavar="N", help="Threads to work 
 AllowPickle = Annotated[
     bool, Option("--allow-pickle", help="Load SB3 zips that need unpickling. Such a file can run any code.")
 ]
+Ray = Annotated[
+    str | None,
+    Option("--ray", metavar="ADDRESS", help="Play on this Ray cluster: auto, HOST:PORT or ray://HOST:PORT."),
+]
+HoldOut = Annotated[
+    list[str] | None,
+    Option(
+        "--hold-out",
+        metavar="FACTOR=VALUES",
+        help="Report the gap on terrain=voronoi,clusters or wind=9:12 or opponent=admiral. Repeatable.",
+    ),
+]
+TrainedOn = Annotated[
+    list[str] | None,
+    Option(
+        "--trained-on",
+        metavar="FACTOR=VALUES",
+        help="The other side of that gap. Repeatable.  [default: --config and --opponent, less what is held out]",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 
 
@@ -42,3 +64,32 @@ def parse_opponent(text: str) -> str | dict[str, float]:
     for member in filter(None, members):
         pool[member[1]] = pool.get(member[1], 0) + float(member[2])
     return pool if all(members) else text
+
+
+def _parse_factor(factor: str, text: str) -> Any:
+    if factor == "wind":
+        return [float(end) for end in text.split(":")] if ":" in text else float(text)
+    if factor == "opponent" and (pool := parse_opponent(text)) != text:
+        return pool
+    is_one = "," not in text or os.path.exists(text)  # noqa: PTH110 (Path's raises on a name that is too long)
+    return text if is_one else [name.strip() for name in text.split(",")]
+
+
+def parse_factors(option: str, given: Sequence[str] | None) -> dict[str, Any]:
+    """What `--hold-out` or `--trained-on` stands for."""
+    from navalrogue.errors import NavalRogueError
+
+    factors: dict[str, Any] = {}
+    for item in given or ():
+        factor, _, text = (part.strip() for part in item.partition("="))
+        if (factor := factor.lower()) in factors:
+            raise NavalRogueError(f"{option} names {factor} twice: list its values once, with commas")
+        try:
+            factors[factor] = _parse_factor(factor, text)
+        except ValueError:
+            text = ""
+        if not text:
+            raise NavalRogueError(
+                f"{option} takes such as terrain=voronoi,clusters or wind=9:12 or opponent=admiral, not {item!r}"
+            )
+    return factors

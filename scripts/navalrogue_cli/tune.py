@@ -1,13 +1,15 @@
 """`navalrogue tune`."""
 
+import contextlib
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from navalrogue_cli.options import Config, Env, Json, Opponent, Seed, Threads, parse_opponent
+from navalrogue_cli.options import Config, Env, Json, Opponent, Ray, Seed, Threads, parse_opponent
 from navalrogue_cli.train import parse_reward
 
 Ports = Annotated[
@@ -79,6 +81,7 @@ def tune(
     config: Config = None,
     seed: Seed = 0,
     threads: Threads = 1,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Set a tree's numeric ports for a reward, and write a new tree file."""
@@ -90,7 +93,10 @@ def tune(
         _list_ports(tree, as_json)
         return
     look_in_working_directory(opponent)
-    with progress_bar("tuning", hidden=as_json, logged=not as_json) as show:
+    with (
+        contextlib.redirect_stdout(sys.stderr),  # an opponent may print, and so may Ray
+        progress_bar("tuning", hidden=as_json, logged=not as_json) as show,
+    ):
         result = tuning.tune(
             tree,
             env,
@@ -105,6 +111,7 @@ def tune(
             opponent=parse_opponent(opponent),
             config=config,
             threads=threads,
+            ray=ray,
         )
     if as_json:
         print(json.dumps(result.summary, indent=2))

@@ -8,7 +8,7 @@ from navalrogue import ENVIRONMENTS, NavalRogueError
 from navalrogue.actions import MASK_SIZE
 from navalrogue.ai import shipped_trees
 from navalrogue_agents import evaluate, load_agent
-from navalrogue_agents.results import rate_interval
+from navalrogue_agents.statistics import rate_interval
 
 SHORT = {"run": {"time_limit_s": 2}}
 

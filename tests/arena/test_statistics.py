@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from navalrogue_agents.arena import statistics
+from navalrogue_agents import statistics
 from navalrogue_agents.plots import Series, line_plot
 from navalrogue_agents.style import ratio_estimate
 

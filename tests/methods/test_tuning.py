@@ -9,6 +9,7 @@ from agent_helpers import command
 from navalrogue import NavalRogueError
 from navalrogue.ai import load_tree
 from navalrogue_agents import evaluate
+from navalrogue_agents.evaluation import play
 from navalrogue_agents.tuning import list_knobs, search, tune
 
 QUICK = {"generations": 2, "population": 4, "episodes": 4}
@@ -43,10 +44,10 @@ def test_a_tuned_tree_beats_its_original_and_never_saw_the_test_levels(monkeypat
     played = []
 
     def watched(*arguments, **keywords):
-        played.append((result := evaluate(*arguments, **keywords)).fixtures.levels)
+        played.append((result := play(*arguments, **keywords)).fixtures.levels)
         return result
 
-    monkeypatch.setattr(search, "evaluate", watched)
+    monkeypatch.setattr(search, "play", watched)
     ports = {"Fire.tolerance_m": (0.5, 20)}
     path, summary = tune("mine.xml", ports=ports, opponent="mine.xml", generations=4, population=6, episodes=12)
     assert evaluate(path, "Duel", 200, opponent="mine.xml").summary["win_rate_ci"][0] > 0.5

@@ -76,12 +76,24 @@ def _plot(records: Mapping[str, Summary], key: str, title: str, ticks: Format, w
     return interval_plot(rows, title, ticks, width) if rows else ""
 
 
+def _gap_plot(results: list[Summary], palette: Palette) -> str:
+    rows = [
+        Interval(f"{row['agent']}, {gap['factor']}", wins["gap"], *wins["gap_ci"], colour=palette[row["agent"]])  # type: ignore[misc]
+        for row in results
+        for gap in row["generalisation"]
+        for wins in [gap["win_rate"]]
+    ]
+    return interval_plot(rows, "gap in win rate", percent, 1010) if rows else ""
+
+
 def _plots(summary: Summary, palette: Palette) -> dict[str, list[str]]:
     """By the title of the table that they go with."""
     plots = {
         env: [_plot({row["agent"]: row for row in rows}, "win_rate", "win rate", percent, 1010, palette)]
         for env, rows in summary["single_seat"].items()
     }
+    for env, rows in summary["single_seat"].items():
+        plots[tables.gap_title(env)] = [_gap_plot(rows, palette)]
     if summary["duel"]:
         rated = {row["agent"]: row for row in summary["duel"]["ratings"]}
         styles = {name: row["style"] for name, row in rated.items()}

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from navalrogue_agents.arena.standings import Standings, Summary
+from navalrogue_agents.gaps import MEASURES
 
 COLUMNS = (
     "table",
@@ -47,6 +49,9 @@ def _rows(summary: Summary) -> Iterator[list[Any]]:
     for env, rows in summary["single_seat"].items():
         for row in rows:
             yield from (["single_seat", env, row["agent"], row["opponent"], *cells] for cells in _figures(row))
+            for gap, measure in itertools.product(row["generalisation"], MEASURES):
+                head = ["generalisation", env, row["agent"], gap["factor"]]
+                yield from ([*head, *cells] for cells in _figures(gap[measure], f"{measure}."))
     for row in summary["differences"]:
         cells = [row[key] for key in ("env", "agent", "other", "measure", "difference")]
         yield ["differences", *cells, *row["difference_ci"]]

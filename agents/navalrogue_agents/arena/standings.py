@@ -3,32 +3,30 @@
 import functools
 import itertools
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.state import Outcome
-from navalrogue_agents.arena.statistics import Floats, bradley_terry, estimate, resample_means, resample_runs
-from navalrogue_agents.arena.watchers import Fight
-from navalrogue_agents.results import Evaluation, rate_interval
-from navalrogue_agents.style import Totals, measure_style
-from navalrogue_envs.achievements import ACHIEVEMENTS
+from navalrogue_agents.arena.legs import Leg
+from navalrogue_agents.results import Evaluation
+from navalrogue_agents.statistics import (
+    Floats,
+    bradley_terry,
+    estimate,
+    rate_interval,
+    resample_means,
+    resample_runs,
+)
+from navalrogue_agents.style import measure_style
 
 Summary = dict[str, Any]
 
 _COUNTED = {"wins": Outcome.VICTORY, "losses": Outcome.SUNK, "draws": Outcome.DRAW, "timeouts": Outcome.TIMEOUT}
 _FROM_THE_OTHER_SEAT = np.array([Outcome.NONE, Outcome.SUNK, Outcome.VICTORY, Outcome.DRAW, Outcome.TIMEOUT])
 _POINTS = np.array([0.0, 1.0, 0.0, 0.5, 0.5])  # by Outcome
-
-
-class Leg(NamedTuple):
-    """One game on each level, with one agent in the player's seat and the other in the enemy's."""
-
-    result: Evaluation
-    enemy_tallies: Totals
-    sample: Fight
 
 
 def _record(outcomes: NDArray[np.int64], levels: NDArray[np.int64]) -> Summary:
@@ -76,7 +74,7 @@ class Standings:
             measures["Duel", "rating"] = bradley_terry(self._scores * 2 * len(self._first.outcomes))
         for env, results in self.solos.items():
             first = results[self.agents[0]]
-            won = np.stack([result.outcomes == Outcome.VICTORY.value for result in results.values()], axis=1)
+            won = np.stack([result.won for result in results.values()], axis=1)
             runs_won = np.stack([result.totals()["runs_won"] for result in results.values()], axis=1)
             measures[env, "win_rate"] = resample_means(won.astype(np.float64), first.fixtures.levels, first.seed)
             if (runs_won != won).any():
@@ -114,7 +112,7 @@ class Standings:
         seats = at_home + [leg.result.totals(leg.enemy_tallies) for leg in away]
         totals = {name: np.concatenate([seat[name] for seat in seats]) for name in seats[0]}
         totals["runs_won"] = (outcomes == Outcome.VICTORY.value).astype(np.float64)
-        earned = {name: float(np.mean(totals[row.statistic] >= row.least)) for name, row in ACHIEVEMENTS.items()}
+        earned = {name: float(games.mean()) for name, games in self._first.earned(totals).items()}
         return (
             {"agent": agent}
             | estimate("rating", self._measures["Duel", "rating"][:, self.agents.index(agent)])

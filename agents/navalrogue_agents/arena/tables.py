@@ -14,6 +14,7 @@ STYLES = {
     "stuck_share": "time stuck",
 }
 _PATTERNS = {"rating": ".0f", "range_m": ".0f", "volleys_per_min": ".1f", "mean_runs_won": ".2f"}  # or a percentage
+_PATTERNS |= {"achievement_score": ".1f", "mean_reward": ".2f"}
 _FEW_LEVELS = 30
 
 
@@ -95,6 +96,37 @@ def single_seat(env: str, results: list[Summary]) -> Table:
     return Table(env, note.format_map(results[0]), headings, rows)
 
 
+def gap_title(env: str) -> str:
+    return f"Generalisation in {env}"
+
+
+def _listed(conditions: Summary) -> str:
+    return "; ".join(f"{factor} {text}" for factor, text in conditions.items())
+
+
+def generalisation(env: str, results: list[Summary]) -> Table:
+    whole = results[0]["generalisation"][-1]
+    note = (
+        f"Trained on: {_listed(whole['trained_on'])}. Held out: {_listed(whole['hold_out'])}. Both sides play the "
+        f"same {results[0]['episodes']:,} episodes, by level and seed. A gap is the figure on what was trained on, "
+        "less that on what was held out, and is clear when its 95% interval leaves out zero."
+    )
+    rows = [
+        [
+            Cell(row["agent"]),
+            Cell(gap["factor"]),
+            *(_figure(gap["win_rate"], side) for side in ("seen", "held_out")),
+            _figure(gap["win_rate"], "gap", sign="+"),
+            _figure(gap["score"], "gap", "achievement_score", "+"),
+            _figure(gap["mean_reward"], "gap", "mean_reward", "+"),
+        ]
+        for row in results
+        for gap in row["generalisation"]
+    ]
+    headings = ["agent", "held out", "win, trained on", "win, held out", "win gap", "score gap", "reward gap"]
+    return Table(gap_title(env), note, headings, rows)
+
+
 def _measure_headings(records: list[Summary]) -> list[str]:
     return list(dict.fromkeys(f"{record['env']} {record['measure'].replace('_', ' ')}" for record in records))
 
@@ -136,6 +168,7 @@ def main_tables(standings: Standings, pairs: Sequence[tuple[str, str]] = ()) -> 
     return [
         *(table(summary["duel"]) for table in (ratings, pairwise, style) if summary["duel"]),
         *itertools.starmap(single_seat, summary["single_seat"].items()),
+        *(generalisation(env, rows) for env, rows in summary["single_seat"].items() if rows[0]["generalisation"]),
         *([differences(standings, pairs)] if summary["differences"] else []),
         *([methods(summary["methods"])] if summary["methods"] else []),
     ]
@@ -144,4 +177,4 @@ def main_tables(standings: Standings, pairs: Sequence[tuple[str, str]] = ()) -> 
 def achievement_tables(standings: Standings) -> list[Table]:
     summary = standings.summary
     duel = {"Duel": summary["duel"]["ratings"]} if summary["duel"] else {}
-    return list(itertools.starmap(achievements, (duel | summary["single_seat"]).items()))
+    return list(itertools.starmap(achievements, (duel | summary["single_seat"] | duel).items()))

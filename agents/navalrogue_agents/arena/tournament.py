@@ -1,29 +1,42 @@
 """Plays the arena's games: a round robin in Duel, and each agent alone in the other environments."""
 
-import collections
+import dataclasses
+import functools
 import itertools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from navalrogue.ai import Tree
 from navalrogue.batch.threads import MAX_THREADS
-from navalrogue.config import Config, load_settings
+from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, unknown, whole_number
 from navalrogue.state import DECISION_TICKS
-from navalrogue_agents.agents import agent_name, load_agent
-from navalrogue_agents.arena.standings import Leg, Standings
-from navalrogue_agents.arena.watchers import EnemyTallies, Tracker
-from navalrogue_agents.evaluation import MAX_EPISODES, evaluate
-from navalrogue_agents.results import Evaluation
+from navalrogue_agents.agents import Agent, agent_name, load_agent, load_opponents
+from navalrogue_agents.arena.legs import DUELS_PER_THREAD, join_legs, play_leg
+from navalrogue_agents.arena.standings import Standings
+from navalrogue_agents.conditions import Conditions, Factors, Split, split_conditions
+from navalrogue_agents.evaluation import MAX_EPISODES, list_fixtures, play
+from navalrogue_agents.jobs import Runner, open_runner
+from navalrogue_agents.results import Evaluation, Fixtures, join_evaluations
 from navalrogue_envs.levels import Levels
-from navalrogue_envs.scenarios import default_settings, find_scenario
+from navalrogue_envs.scenarios import find_scenario
 
 DUEL = "Duel"
 DEFAULT_ENVS = (DUEL, "Voyage", "Campaign")
 MAX_AGENTS = 64
 MAX_GAMES = 5_000_000  # in the whole round robin
-_DUELS_PER_THREAD = 512  # a leg of the default length is one wave, so no world waits twice for the slowest game
+_JOB_DUELS, _JOB_EPISODES = 2048, 128  # for each thread of a job on a cluster: a few seconds of play
+
+
+class _Heat(NamedTuple):
+    """What one agent plays under one set of conditions. Any stretch of its fixtures can be played apart."""
+
+    note: str
+    play: Callable[..., Any]
+    fixtures: Fixtures
+    job_size: int
+    join: Callable[[list[Any]], Any]
 
 
 def name_agents(agents: Mapping[str, Any] | Iterable[Any]) -> dict[str, Any]:
@@ -60,6 +73,59 @@ def _check_entries(names: list[str], envs: list[str], games: int, runs: Mapping[
                 raise NavalRogueError(f"among the runs of {method!r}: {unknown('agent', member, names)}")
 
 
+def _legs(players: Mapping[str, Agent], seen: Conditions, games: int, common: dict[str, Any]) -> dict[Any, _Heat]:
+    """By the agents in the player's seat and the enemy's."""
+    fixtures = list_fixtures(find_scenario(DUEL), common["levels"], games // 2, common["seed"], both_sides=False)
+    against = {name: seen._replace(opponents=load_opponents(player)) for name, player in players.items()}
+    heats = {}
+    for number, (first, second) in enumerate(itertools.permutations(players, 2)):
+        keywords: dict[str, Any] = common | {"followed": number, "num_envs": DUELS_PER_THREAD * common["threads"]}
+        if isinstance(players[first], Tree) and not getattr(players[second], "memoryless", False):
+            keywords["frame_skip"] = (
+                getattr(players[second], "frame_skip", None) or DECISION_TICKS
+            )  # to keep in step
+        leg = functools.partial(play_leg, players[first], DUEL, against[second], **keywords)
+        heats[first, second] = _Heat(f"{first} against {second}", leg, fixtures, _JOB_DUELS, join_legs)
+    return heats
+
+
+def _solos(
+    players: Mapping[str, Agent], env: str, split: Split, episodes: int, common: dict[str, Any]
+) -> dict[Any, _Heat]:
+    """By the environment, the agent, and the factor that is held out or None."""
+    fixtures = list_fixtures(find_scenario(env), common["levels"], episodes, common["seed"])
+    return {
+        (env, name, factor): _Heat(
+            f"{name} in {env}" + f", {factor} held out" * bool(factor),
+            functools.partial(play, player, env, conditions, **common),
+            fixtures,
+            _JOB_DUELS if env == DUEL else _JOB_EPISODES,
+            join_evaluations,
+        )
+        for name, player in players.items()
+        for factor, conditions in [(None, split.seen), *split.held_out.items()]
+    }
+
+
+def _play_heats(
+    heats: Mapping[Any, _Heat], run: Runner, job_factor: int, show: Callable[[float, str], None]
+) -> dict[Any, Any]:
+    def jobs_of(heat: _Heat) -> Iterator[tuple[_Heat, Callable[..., Any]]]:
+        size = heat.job_size * job_factor
+        for first in range(0, len(heat.fixtures.levels), size):
+            yield heat, functools.partial(heat.play, heat.fixtures.stretch(first, first + size))
+
+    def show_within(done: int, total: int) -> None:
+        show((len(results) + done / total) / len(jobs), jobs[len(results)][0].note)
+
+    jobs, results = [job for heat in heats.values() for job in jobs_of(heat)], list[Any]()
+    for result in run((job for _, job in jobs), show_within):
+        show_within(1, 1)
+        results.append(result)
+    parts = iter(results)
+    return {key: heat.join([next(parts) for _ in jobs_of(heat)]) for key, heat in heats.items()}
+
+
 def run_arena(
     agents: Mapping[str, Any] | Iterable[Any],
     envs: str | Sequence[str] = DEFAULT_ENVS,
@@ -70,46 +136,40 @@ def run_arena(
     opponent: Any = "corsair",
     levels: Levels = "test",
     config: Config = None,
+    trained_on: Factors = None,
+    hold_out: Factors = None,
     seed: int = 0,
     threads: int = 1,
+    ray: str | None = None,
     on_progress: Callable[[float, str], None] | None = None,
 ) -> Standings:
     """Each pair plays `games` duels. In every other environment each agent plays `episodes` against `opponent`.
 
-    `runs` names the agents that are training runs of one method. `on_progress` gets the share done, and a note.
+    With `hold_out` it plays those again under each held-out factor, and likewise `games` duels against `opponent`.
+    `runs` names the agents that are training runs of one method. `ray` is the address of a cluster to play on.
+    `on_progress` gets the share done, and a note.
     """
     named, runs = name_agents(agents), runs or {}
     envs = list(dict.fromkeys(find_scenario(env).name for env in ([envs] if isinstance(envs, str) else envs)))
     _check_entries(list(named), envs, games, runs)
     whole_number("episodes", episodes, 1, MAX_EPISODES)
-    settings = {env: load_settings(config, default_settings(env)) for env in envs}
-    if DUEL in envs and settings[DUEL].run.count != 1:
+    threads, opponents = whole_number("threads", threads, 1, MAX_THREADS), load_opponents(opponent, seed)
+    splits = {env: split_conditions(env, config, opponents, seed, trained_on, hold_out) for env in envs}
+    if DUEL in envs and splits[DUEL].seen.settings.run.count != 1:
         raise NavalRogueError("a duel in the arena is one run: leave run.count at 1")
     players = {name: load_agent(agent, seed) for name, agent in named.items()}
-    pairs = list(itertools.permutations(players, 2)) if DUEL in envs else []
-    alone = [(env, name) for env in envs if env != DUEL for name in players]
-    finished, jobs = itertools.count(), len(pairs) + len(alone)
+    common = {"levels": levels, "seed": seed, "threads": threads}
+    legs = _legs(players, splits[DUEL].seen, games, common) if DUEL in envs else {}
+    heats, alone = dict(legs), [env for env in envs if env != DUEL or hold_out]
+    for env in alone:
+        heats |= _solos(players, env, splits[env], games if env == DUEL else episodes, common)
+    with open_runner(ray, threads) as run:
+        played = _play_heats(heats, run, MAX_EPISODES if ray is None else threads, on_progress or (lambda *_: None))
 
-    def play(name: str, env: str, count: int, note: str, **keywords: Any) -> Evaluation:
-        before, show = next(finished), on_progress or (lambda *_: None)
-        keywords |= {"levels": levels, "config": settings[env], "seed": seed, "threads": threads}
-        return evaluate(
-            players[name],
-            env,
-            count,
-            on_progress=lambda done, of: show((before + done / of) / jobs, note),
-            **keywords,
-        )
+    def solo(env: str, name: str) -> Evaluation:
+        seen: Evaluation = played[env, name, None]
+        return dataclasses.replace(seen, held_out={key: played[env, name, key] for key in splits[env].held_out})
 
-    legs, num_envs = {}, _DUELS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
-    for number, (first, second) in enumerate(pairs):
-        enemy, tracker = EnemyTallies(games // 2), Tracker(number)
-        seats: dict[str, Any] = {"opponent": players[second], "watchers": [enemy, tracker], "both_sides": False}
-        if isinstance(players[first], Tree) and not getattr(players[second], "memoryless", False):
-            seats["frame_skip"] = getattr(players[second], "frame_skip", None) or DECISION_TICKS  # to keep in step
-        result = play(first, DUEL, games // 2, f"{first} against {second}", num_envs=num_envs, **seats)
-        legs[first, second] = Leg(result, enemy.tallies, tracker.fight)
-    solos: dict[str, dict[str, Evaluation]] = collections.defaultdict(dict)
-    for env, name in alone:
-        solos[env][name] = play(name, env, episodes, f"{name} in {env}", opponent=opponent)
-    return Standings(list(players), legs, dict(solos), {method: list(runs[method]) for method in runs})
+    solos = {env: {name: solo(env, name) for name in players} for env in alone}
+    methods = {method: list(runs[method]) for method in runs}
+    return Standings(list(players), {pair: played[pair] for pair in legs}, solos, methods)

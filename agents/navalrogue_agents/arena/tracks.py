@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue_agents.arena.watchers import Fight
+from navalrogue_agents.arena.legs import Fight
 from navalrogue_agents.plots import FAINT_INK, element, label, points, svg
 
 _SIZE_PX = 320

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from navalrogue.ai import Tree
 from navalrogue.errors import NavalRogueError
@@ -12,7 +11,7 @@ from navalrogue.state import DECISION_TICKS, TICKS_PER_S
 from navalrogue_agents.agents import Agent, agent_name, load_agent
 from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
-from navalrogue_agents.evaluation import give_actions, list_fixtures, seat_keywords
+from navalrogue_agents.evaluation import give_actions, list_fixtures, one_blas_thread, seat_keywords
 from navalrogue_agents.results import Fixtures
 from navalrogue_envs.levels import Levels
 from navalrogue_envs.scenarios import find_scenario
@@ -40,7 +39,7 @@ def _episodes(
     total = len(fixtures.levels)
     for first in range(0, total, simulation.count):
         end = min(first + simulation.count, total)
-        yield from play_wave(simulation, Fixtures._make(part[first:end] for part in fixtures), choose)
+        yield from play_wave(simulation, fixtures.stretch(first, end), choose)
         if on_progress:
             on_progress(end, total)
 
@@ -67,6 +66,6 @@ def dataset_from_agent(
         raise NavalRogueError(f"a tree decides every {DECISION_TICKS} ticks, so its dataset has that frame_skip")
     count = min(episodes, _wave_size(Simulation(scenario.name, **keywords)))
     simulation = Simulation(scenario.name, count, **keywords | {"expert": expert})
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         played = _episodes(simulation, player, fixtures, on_progress)
         return write_dataset(folder, dataset_id, simulation, keywords, played, name or agent_name(agent))

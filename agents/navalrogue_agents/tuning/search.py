@@ -3,22 +3,27 @@
 import itertools
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from navalrogue.ai import Tree, load_tree
+from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, require, whole_number
 from navalrogue.files import write_atomically
 from navalrogue_agents.agents import agent_name
-from navalrogue_agents.evaluation import MAX_EPISODES, MAX_SEED, evaluate
+from navalrogue_agents.conditions import Conditions, split_conditions
+from navalrogue_agents.evaluation import MAX_EPISODES, MAX_SEED, list_fixtures, play
+from navalrogue_agents.jobs import Runner, open_runner
 from navalrogue_agents.results import Evaluation
 from navalrogue_agents.tuning.knobs import Choice, Knob, choose_knobs, find_knobs
 from navalrogue_agents.tuning.source import Source
 from navalrogue_envs.levels import SPLITS
 from navalrogue_envs.rewards import Reward
+from navalrogue_envs.scenarios import find_scenario
 
 _FIRST_SPREAD = 0.2  # of each port's range
 _FINALISTS = 5
@@ -35,20 +40,33 @@ class Tuning(NamedTuple):
 class _Trials:
     """Plays the tree with other values in its ports. Each goes through the text that would be written."""
 
-    def __init__(self, source: Source, draft: Path, keywords: dict[str, Any]) -> None:
-        self._source, self._draft, self._keywords = source, draft, keywords
+    def __init__(
+        self, source: Source, draft: Path, run: Runner, env: str, conditions: Conditions, keywords: dict[str, Any]
+    ) -> None:
+        self._source, self._draft, self._run, self._keywords = source, draft, run, keywords
+        self._scenario, self._conditions = find_scenario(env), conditions
         self.episodes = self.steps = 0
 
-    def play(self, values: Values, levels: str | range, episodes: int) -> Evaluation:
+    def _tree(self, values: Values) -> Tree:
         self._draft.write_bytes(self._source.write([knob.edit(values[knob]) for knob in values], merged=True))
-        result = evaluate(self._draft, episodes=episodes, levels=levels, shaping_gamma=1.0, **self._keywords)
-        self.episodes, self.steps = self.episodes + episodes, self.steps + int(result.totals()["steps"].sum())
-        return result
+        return load_tree(self._draft)
 
-    def matters(self, knob: Knob, levels: range, episodes: int) -> bool:
+    def play(self, candidates: Iterable[Values], levels: str | range, episodes: int) -> Iterator[Evaluation]:
+        """All on the same episodes."""
+        fixtures = list_fixtures(self._scenario, levels, episodes, self._keywords["seed"])
+        shared = self._scenario.name, self._conditions, fixtures
+        jobs = (
+            partial(play, self._tree(values), *shared, levels=levels, **self._keywords) for values in candidates
+        )
+        for result in self._run(jobs):
+            self.episodes, self.steps = self.episodes + episodes, self.steps + int(result.totals()["steps"].sum())
+            yield result
+
+    def that_matter(self, knobs: Sequence[Knob], levels: range, episodes: int) -> list[Knob]:
         """A port that changes nothing here would only drift, and might spoil the tree elsewhere."""
-        low, high = (self.play({knob: knob.at(end)}, levels, episodes) for end in (0, 1))
-        return not np.array_equal(low.summaries, high.summaries)
+        results = self.play(({knob: knob.at(end)} for knob in knobs for end in (0, 1)), levels, episodes)
+        ends = zip(knobs, results, results, strict=True)
+        return [knob for knob, low, high in ends if not np.array_equal(low.summaries, high.summaries)]
 
 
 def _reward(result: Evaluation) -> float:
@@ -76,7 +94,7 @@ def _evolve(
 
     for levels in _training_levels(seed, episodes):
         points = [optimiser.ask() for _ in range(optimiser.population_size)]
-        rewards = [_reward(trials.play(values_at(point), levels, episodes)) for point in points]
+        rewards = list(map(_reward, trials.play(map(values_at, points), levels, episodes)))
         optimiser.tell([(point, -reward) for point, reward in zip(points, rewards, strict=True)])
         yield values_at(np.clip(optimiser.mean, 0, 1)), float(np.mean(rewards))
 
@@ -116,16 +134,23 @@ def tune(
     env: str = "Duel",
     *,
     reward: Reward = "shaped",
+    opponent: Any = "corsair",
+    config: Config = None,
     ports: Choice = None,
     out: str | os.PathLike[str] | None = None,
     generations: int = 30,
     population: int | None = None,
     episodes: int = 100,
     seed: int = 0,
+    threads: int = 1,
+    ray: str | None = None,
     on_progress: Callable[[float, str], None] | None = None,
     **keywords: Any,
 ) -> Tuning:
-    """Maximise an episode's undiscounted reward. Other keywords, such as `opponent`, go to `evaluate`."""
+    """Maximise an episode's undiscounted reward. `ray` is the address of a cluster to play on.
+
+    Other keywords go to the environment.
+    """
     require("cmaes", "tune")
     tree, seed, show = load_tree(tree), whole_number("seed", seed, 0, MAX_SEED), on_progress or (lambda *_: None)
     generations = whole_number("generations", generations, 1, 100_000)
@@ -135,12 +160,12 @@ def tune(
         raise NavalRogueError(f"tune takes no {fixed}: it sums the rewards of training, then validation, levels")
     source, path = Source(tree), _destination(out, tree)
     chosen, portable = choose_knobs(find_knobs(source), ports), _keeps_its_includes(tree, source, path)
-    with tempfile.TemporaryDirectory() as folder:
-        trials = _Trials(
-            source, Path(folder) / "trial.xml", keywords | {"env": env, "reward": reward, "seed": seed}
-        )
+    conditions = split_conditions(find_scenario(env).name, config, opponent, seed).seen
+    keywords |= {"reward": reward, "shaping_gamma": 1.0, "seed": seed, "threads": threads}
+    with tempfile.TemporaryDirectory() as folder, open_runner(ray, threads) as run:
+        trials = _Trials(source, Path(folder) / "trial.xml", run, env, conditions, keywords)
         show(0, "finding the ports that matter")
-        knobs = [knob for knob in chosen if trials.matters(knob, SPLITS["train"][:episodes], episodes)]
+        knobs = trials.that_matter(chosen, SPLITS["train"][:episodes], episodes)
         if not knobs:
             raise NavalRogueError(f"none of the chosen ports changes how the tree plays in {env}")
         history = []
@@ -148,7 +173,7 @@ def tune(
             history.append((values, mean))
             show(len(history) / generations, f"generation {len(history)}, reward {mean:.3f}")
         finalists = [{}, *(values for values, _ in history[:: -max(1, generations // 10)][:_FINALISTS])]
-        results = [trials.play(values, "validation", _VALIDATION_FACTOR * episodes) for values in finalists]
+        results = list(trials.play(finalists, "validation", _VALIDATION_FACTOR * episodes))
     best = int(np.argmax(list(map(_reward, results))))
     before, after, values = results[0], results[best], finalists[best]
     priced = (

@@ -1,15 +1,30 @@
-"""Bootstrap estimates. In an array of samples, row 0 is what was measured and the others are resamples."""
+"""Intervals and estimates. In an array of samples, row 0 is what was measured and the others are resamples."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+Z_95 = 1.959963984540054
 RESAMPLES = 1000
 MEAN_RATING = 1000.0
 POINTS_PER_LOG_ODDS = 400 / math.log(10)  # Elo's scale: 400 points are odds of ten to one
+
+
+def rate_interval(happened: NDArray[Any], levels: NDArray[np.int64]) -> tuple[float, float]:
+    """Wilson's 95% interval. Episodes on one level count for less, as far as their results go together."""
+    rate, groups = float(happened.mean()), np.unique(levels, return_inverse=True)[1]
+    count = float(groups.max() + 1)  # when all agree, nothing shows that a level's episodes are independent
+    if 0 < rate < 1:
+        variance = float(np.square(np.bincount(groups, happened - rate)).sum()) / len(happened) ** 2
+        count = rate * (1 - rate) / max(variance, rate * (1 - rate) / len(happened))
+    pull = Z_95**2 / count
+    centre, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return max(0.0, min(low, rate)), min(1.0, max(high, rate))
 
 
 def resample_means(values: Floats, levels: NDArray[np.int64], seed: int) -> Floats:
