@@ -1,7 +1,6 @@
 """What can sit in the player's seat, and the names by which commands and functions take it."""
 
 import inspect
-import itertools
 import os
 import pkgutil
 import re
@@ -13,9 +12,8 @@ from typing import Any, NamedTuple, Protocol, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navalrogue.actions import BRANCH_COUNT, CHOICES, Actions
 from navalrogue.ai import Tree
-from navalrogue.errors import NavalRogueError, unknown, whole_number
+from navalrogue.errors import NavalRogueError, unknown
 from navalrogue_envs.opponents import (
     agent_name,
     checked_actor,
@@ -25,12 +23,11 @@ from navalrogue_envs.opponents import (
     shipped_names,
 )
 from navalrogue_envs.plans import load_pool
-from navalrogue_envs.policies.chance import draw_shares, pick
+from navalrogue_envs.random_agent import RandomAgent
 
 __all__ = ["Actor", "Agent", "Opponents", "RandomAgent", "agent_name", "load_agent", "load_opponents"]
 
 _IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
-_MASK_EDGES = (0, *itertools.accumulate(CHOICES))
 
 
 class Actor(Protocol):
@@ -47,19 +44,6 @@ class Actor(Protocol):
 
 
 Agent = Tree | Actor
-
-
-class RandomAgent:
-    """Picks evenly among the choices that the mask allows."""
-
-    memoryless = True
-
-    def __init__(self, seed: int = 0) -> None:
-        self.seed = whole_number("seed", seed, 0)
-
-    def act(self, obs: NDArray[np.float32], mask: NDArray[np.bool_], episode_start: Any = None) -> Actions:
-        branches = zip(itertools.pairwise(_MASK_EDGES), draw_shares(obs, self.seed, BRANCH_COUNT), strict=True)
-        return np.stack([pick(mask.T[first:end], shares) for (first, end), shares in branches], axis=1)
 
 
 def _as_actor(candidate: Any) -> Actor:
@@ -95,7 +79,7 @@ def load_agent(agent: Any, seed: int = 0) -> Agent:
     if _IMPORT_PATH.fullmatch(name):
         return _as_actor(_import(name))
     raise NavalRogueError(
-        f"{unknown('agent', name, ['random', *shipped_names()])} "
+        f"{unknown('agent', name, shipped_names())} "
         "Or give an XML file, a run folder or policy file that exists, or module:callable."
     )
 
@@ -136,15 +120,12 @@ class Opponents:
         return Opponents(left) if any(member.weight for member in left) else None
 
 
-def load_opponents(opponent: Any, seed: int = 0) -> Opponents:
+def load_opponents(opponent: Any) -> Opponents:
     """From what environments take as `opponent`, in which `module:callable` may also stand."""
     if isinstance(opponent, Opponents):
         return opponent
     given = list(opponent) if isinstance(opponent, list | tuple | Mapping) else [opponent]
-    is_code = [isinstance(one, str) and (one == "random" or ":" in one) for one in given]
-    loaded = [
-        load_opponent(load_agent(one, seed) if code else one) for one, code in zip(given, is_code, strict=True)
-    ]
+    loaded = [load_opponent(load_agent(one) if isinstance(one, str) and ":" in one else one) for one in given]
     pool = load_pool(dict(zip(loaded, opponent.values(), strict=True)) if isinstance(opponent, Mapping) else loaded)
     identities = (lasting_name(one) if isinstance(one, str | os.PathLike) else id(one) for one in given)
     return Opponents(tuple(map(_Member, map(agent_name, given), identities, *pool)))

@@ -11,6 +11,7 @@ from navalrogue_agents.agents import Opponents, load_opponents
 from navalrogue_envs.scenarios import default_settings
 
 FACTORS = ("terrain", "wind", "opponent")
+DEFAULT_ALLY = "admiral"  # the same for every agent, so that their results compare
 ALL = "all"  # the factors that are held out, together
 
 Factors = Mapping[str, Any] | None
@@ -19,6 +20,12 @@ Factors = Mapping[str, Any] | None
 class Conditions(NamedTuple):
     settings: Settings
     opponents: Opponents
+    ally: Opponents | None  # of one member, if the settings have allies
+
+    def keywords(self) -> dict[str, Any]:
+        """For an environment."""
+        ally = self.ally.members[0].tree if self.ally else None
+        return {"config": self.settings, "opponent": self.opponents.pool, "ally": ally}
 
     def terrains(self) -> list[str]:
         return ["perlin"]
@@ -50,14 +57,14 @@ def _wind(given: Any) -> dict[str, Any]:
     return {"min_mps": ends[0], "max_mps": ends[1]}
 
 
-def _with(conditions: Conditions, factors: Mapping[str, Any], seed: int) -> Conditions:
-    settings, opponents = conditions
+def _with(conditions: Conditions, factors: Mapping[str, Any]) -> Conditions:
+    settings, opponents, ally = conditions
     for factor, given in factors.items():
         if factor == "opponent":
-            opponents = load_opponents(given, seed)
+            opponents = load_opponents(given)
         else:
             settings = load_settings({factor: _wind(given) if factor == "wind" else given}, settings)
-    return Conditions(settings, opponents)
+    return Conditions(settings, opponents, ally)
 
 
 def _without(seen: Conditions, held_out: Conditions, factor: str) -> Conditions | None:
@@ -68,26 +75,31 @@ def _without(seen: Conditions, held_out: Conditions, factor: str) -> Conditions 
         return seen if apart else None
     if factor == "terrain":
         left = [name for name in seen.terrains() if name not in held_out.terrains()]
-        return seen if left == seen.terrains() else _with(seen, {factor: left}, 0) if left else None
+        return seen if left == seen.terrains() else _with(seen, {factor: left}) if left else None
     opponents = seen.opponents.without(held_out.opponents)
     return seen if opponents is seen.opponents else seen._replace(opponents=opponents) if opponents else None
 
 
-def split_conditions(
-    env: str, config: Config, opponent: Any, seed: int, trained_on: Factors = None, hold_out: Factors = None
-) -> Split:
-    """The seen side is `config` and `opponent`, less what is held out, unless `trained_on` says what it is."""
+def load_conditions(env: str, config: Config, opponent: Any, ally: Any = None) -> Conditions:
+    settings = load_settings(config, default_settings(env))
+    if ally is not None and not settings.allies.count:
+        raise NavalRogueError(f"ally is given, but {env} has no allies: set allies.count in the config")
+    allied = load_opponents([DEFAULT_ALLY if ally is None else ally]) if settings.allies.count else None
+    return Conditions(settings, load_opponents(opponent), allied)
+
+
+def split_conditions(usual: Conditions, trained_on: Factors, hold_out: Factors) -> Split:
+    """The seen side is `usual` less what is held out, unless `trained_on` says what it is."""
     trained_on, hold_out = _checked("trained_on", trained_on), _checked("hold_out", hold_out)
-    usual = Conditions(load_settings(config, default_settings(env)), load_opponents(opponent, seed))
-    seen = _with(usual, trained_on, seed)
-    unseen = _with(seen, hold_out, seed)
+    seen = _with(usual, trained_on)
+    unseen = _with(seen, hold_out)
     for factor in hold_out:
         left = _without(seen, unseen, factor)
         if left is None or (left is not seen and factor in trained_on):
             raise NavalRogueError(
-                f"the held-out {factor} ({unseen.described()[factor]}) overlaps what {env} counts as trained on "
+                f"the held-out {factor} ({unseen.described()[factor]}) overlaps what counts as trained on "
                 f"({seen.described()[factor]}): hold out another, or say which {factor} was trained on"
             )
         seen = left
-    held_out = {factor: _with(seen, {factor: given}, seed) for factor, given in hold_out.items()}
+    held_out = {factor: _with(seen, {factor: given}) for factor, given in hold_out.items()}
     return Split(seen, held_out | {ALL: unseen} if len(held_out) > 1 else held_out)

@@ -16,7 +16,7 @@ from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue.state import Mission
 from navalrogue_agents.agents import Actor, Agent, agent_name, load_agent
-from navalrogue_agents.conditions import Conditions, Factors, split_conditions
+from navalrogue_agents.conditions import Conditions, Factors, load_conditions, split_conditions
 from navalrogue_agents.fingerprint import VERSION, rules_hash
 from navalrogue_agents.jobs import Progress
 from navalrogue_agents.results import Evaluation, Fixtures
@@ -150,7 +150,7 @@ def play(
     if num_envs is None:
         num_envs = WORLDS_PER_THREAD * whole_number("threads", threads, 1, MAX_THREADS)
     count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
-    alike = {"opponent": conditions.opponents.pool, "config": conditions.settings, "levels": levels}
+    alike = conditions.keywords() | {"levels": levels}
     simulation = Simulation(env, count, threads=threads, **seat_keywords(agent, keywords | alike))
     with one_blas_thread():
         watchers = [*watchers, record] if record else watchers
@@ -159,6 +159,7 @@ def play(
         agent=name or agent_name(agent),
         env=env,
         opponent=conditions.opponents.name,
+        ally=conditions.ally.name if conditions.ally else None,
         levels=levels
         if isinstance(levels, str)
         else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
@@ -167,6 +168,7 @@ def play(
         version=VERSION,
         rules_hash=rules_hash(simulation),
         balls=simulation.settings.guns.balls,
+        layout=simulation.layout,
         fixtures=fixtures,
         summaries=summaries,
         outcomes=outcomes,
@@ -183,6 +185,7 @@ def evaluate(
     episodes: int | None = None,
     *,
     opponent: Any = "corsair",
+    ally: Any = None,
     config: Config = None,
     trained_on: Factors = None,
     hold_out: Factors = None,
@@ -202,7 +205,7 @@ def evaluate(
     scenario = find_scenario(env)
     fixtures = list_fixtures(scenario, levels, episodes, seed, both_sides)
     player = load_agent(agent, seed)
-    seen, held_out = split_conditions(scenario.name, config, opponent, seed, trained_on, hold_out)
+    seen, held_out = split_conditions(load_conditions(scenario.name, config, opponent, ally), trained_on, hold_out)
     keywords |= {"levels": levels, "seed": seed, "name": agent_name(agent)}
 
     def play_side(side: int, conditions: Conditions, **onlookers: Any) -> Evaluation:

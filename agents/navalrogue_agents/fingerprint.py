@@ -1,27 +1,32 @@
 """What makes two results comparable: the version, and a hash of the rules and settings that they were played by."""
 
 import ast
+import contextlib
 import functools
 import hashlib
 import importlib.metadata
 import importlib.resources
 import json
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import canonicalize
 
 import navalrogue
+from navalrogue.errors import NavalRogueError
+from navalrogue.files import write_atomically
+from navalrogue.kernels.cache import cache_folder
 from navalrogue_envs.simulation import Simulation
 
 VERSION = importlib.metadata.version("navalrogue")
 PACKAGES = ("navalrogue", "navalrogue_envs", "navalrogue_agents")
 
 _GAME = Path(navalrogue.__file__).parent
-_DECIDES_PLAY = (
-    *("state.py", "upgrades.py", "actions.py", "batch/loop.py", "world/*.py", "rules/*.py", "senses/*.py"),
-    *(f"kernels/{name}.py" for name in ("bits", "random", "vectors")),
-    *(f"ai/{name}.py" for name in ("aiming", "controls", "decorators", "interpreter", "pathfinding", "ports")),
-    *("ai/steering.py", "ai/utility.py", "ai/leaves/*.py", "ai/trees/*.xml"),
+_DECIDES_NO_PLAY = (  # the rest of the game does, and so does any new file; settings count by their values
+    *("render/*", "play/*", "settings/*", "__init__.py", "config.py", "errors.py", "files.py", "layouts.py"),
+    *(f"kernels/{name}.py" for name in ("cache", "jit", "records")),
+    *(f"batch/{name}.py" for name in ("arrays", "threads")),
+    *(f"ai/{name}.py" for name in ("diagrams", "dispatch", "palette", "plugins", "reader")),
 )
 
 
@@ -47,10 +52,26 @@ def essence(path: Path) -> str:
     return _outline(ast.parse(path.read_bytes()))
 
 
+def deciding_files(suffix: str) -> list[Path]:
+    names = sorted(path.relative_to(_GAME).as_posix() for path in _GAME.rglob(f"*{suffix}"))
+    return [_GAME / name for name in names if not any(fnmatch(name, pattern) for pattern in _DECIDES_NO_PLAY)]
+
+
+def _digest(suffix: str) -> str:
+    return hashlib.sha256("\n".join(map(essence, deciding_files(suffix))).encode()).hexdigest()
+
+
 @functools.cache
 def _source_digest() -> str:
-    paths = [path for pattern in _DECIDES_PLAY for path in sorted(_GAME.glob(pattern), key=Path.as_posix)]
-    return hashlib.sha256("\n".join(map(essence, paths)).encode()).hexdigest()
+    """Parsing the code takes as long as a thousand duels, so its digest is kept where compiled code is."""
+    kept = cache_folder(Path(__file__).parent) / "rules-digest"
+    try:
+        code = kept.read_text("ascii")
+    except (OSError, ValueError):
+        code = _digest(".py")
+        with contextlib.suppress(NavalRogueError):
+            write_atomically(kept, code)
+    return code + _digest(".xml")
 
 
 @functools.cache
@@ -73,6 +94,7 @@ def rules_hash(simulation: Simulation) -> str:
         "source": _source_digest(),
         "mission": simulation.scenario.mission.name,
         "settings": simulation.settings.model_dump(mode="json"),
+        "layout": simulation.layout.name,
         "max_steps": int(simulation.task["max_steps"][0]),
     }
-    return hashlib.sha256(json.dumps(played, sort_keys=True).encode()).hexdigest()[:12]
+    return hashlib.sha256(json.dumps(played).encode()).hexdigest()[:12]  # the order of a table's rows counts

@@ -4,18 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from navalrogue.actions import BRANCH_COUNT, BRANCHES, Actions, check_actions
+from navalrogue.actions import BRANCHES, Actions, check_actions
 from navalrogue.ai import Tree
 from navalrogue.ai.table import Kind
 from navalrogue.play.match import Setup
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Outcome, Trade
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Outcome
 from navalrogue_agents.agents import Agent, load_agent
 from navalrogue_envs.episodes import Phase
 from navalrogue_envs.opponents import lasting_name
 from navalrogue_envs.options import check_start
 from navalrogue_envs.simulation import Simulation
 
-_TRADE = list(BRANCHES).index("trade")
+ONCE = slice(list(BRANCHES).index("trade"), None)  # the branches that are carried out once, and then are 0
+
+
+def captains_orders(simulation: Simulation) -> Actions:
+    """What the tree in each world's player's seat last decided."""
+    orders = simulation.batch.worlds["ships"]["mind"]["orders"][:, PLAYER]
+    return np.stack([orders[branch] for branch in simulation.layout.branches], axis=1, dtype=np.int64)
 
 
 class AgentMatch:
@@ -51,17 +57,17 @@ class AgentMatch:
         start = check_start(self.setup.seed, {"level": level, "swap": self.setup.swap}, 1)
         self.simulation.reset(start, self._observations)
         self.setup = self.setup.model_copy(update={"level": level})
-        self._standing, self._starting = np.zeros(BRANCH_COUNT, np.int64), True
+        self._standing, self._starting = np.zeros_like(self.simulation.actions[0]), True
 
     def _decide(self) -> Actions:
         world, agent = self.batch.worlds[0], self.agent
-        self._standing[_TRADE] = Trade.NONE
+        self._standing[ONCE] = 0
         if agent is None or isinstance(agent, Tree):
             return self._standing
         if world["tick"] % (getattr(agent, "frame_skip", None) or DECISION_TICKS) == 0 or world["outcome"]:
             starts, self._starting = np.array([self._starting]), False
             actions = agent.act(self._observations.copy(), self.simulation.action_masks(), starts)
-            self._standing = check_actions(actions, (1, BRANCH_COUNT))[0]
+            self._standing = check_actions(actions, self.simulation.actions.shape)[0]
         return self._standing
 
     def step(self, action: Actions | None) -> Actions:
@@ -73,8 +79,8 @@ class AgentMatch:
         decides = self.batch.worlds["tick"][0] % DECISION_TICKS == 0
         simulation.play(self._observations)
         if by_tree:
-            simulation.actions[0] = [ship["mind"]["orders"][branch] for branch in BRANCHES]
-            simulation.actions[0, _TRADE] *= decides
+            simulation.actions[:] = captains_orders(simulation)
+            simulation.actions[0, ONCE] *= decides
         given: Actions = simulation.actions[0].copy()
         return given
 

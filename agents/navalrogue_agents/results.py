@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from navalrogue.layouts import Layout
 from navalrogue.state import TICK_S, Outcome
 from navalrogue_agents.gaps import measure_gaps
 from navalrogue_agents.statistics import rate_interval
 from navalrogue_agents.style import Totals, measure_style
-from navalrogue_envs.achievements import ACHIEVEMENTS, crafter_score
-from navalrogue_envs.reports import COLUMNS, REWARD, RUNS_WON, STATISTICS, STEPS, reports
+from navalrogue_envs.achievements import crafter_score
+from navalrogue_envs.reports import COLUMNS, REPORTERS, REWARD, RUNS_WON, STEPS
 
 _RATES = {"win": Outcome.VICTORY, "loss": Outcome.SUNK, "draw": Outcome.DRAW, "timeout": Outcome.TIMEOUT}
-_PLAYED = ("agent", "env", "opponent", "levels", "seed", "frame_skip", "version", "rules_hash")
+_PLAYED = ("agent", "env", "opponent", "ally", "levels", "seed", "frame_skip", "version", "rules_hash")
 
 
 class Fixtures(NamedTuple):
@@ -36,12 +37,14 @@ class Evaluation:
     agent: str
     env: str
     opponent: str
+    ally: str | None
     levels: str
     seed: int
     frame_skip: int
     version: str
     rules_hash: str
     balls: int = field(repr=False)  # in a volley
+    layout: Layout = field(repr=False)
     fixtures: Fixtures = field(repr=False)
     summaries: NDArray[np.float64] = field(repr=False)  # a row of `reports.COLUMNS` for each episode
     outcomes: NDArray[np.int64] = field(repr=False)
@@ -66,7 +69,7 @@ class Evaluation:
     def earned(self, totals: Totals | None = None) -> dict[str, NDArray[np.bool_]]:
         """Each achievement, for each episode. Other episodes' `totals` stand in for these."""
         figures = totals or self.totals()
-        return {name: figures[row.statistic] >= row.least for name, row in ACHIEVEMENTS.items()}
+        return {name: figures[row.statistic] >= row.least for name, row in REPORTERS[self.layout].achievements.items()}
 
     @functools.cached_property
     def summary(self) -> dict[str, Any]:
@@ -88,7 +91,7 @@ class Evaluation:
             "score": crafter_score(achievements.values()),
             "achievements": achievements,
             "style": measure_style(figures, self.fixtures.levels),
-            "statistics": {name: float(figures[name].mean()) for name in STATISTICS},
+            "statistics": {name: float(figures[name].mean()) for name in REPORTERS[self.layout].statistics},
             "generalisation": measure_gaps(self) if self.held_out else [],
         }
 
@@ -99,7 +102,7 @@ class Evaluation:
         heads = zip(*(column.tolist() for column in columns), strict=True)
         return [
             dict(zip(("level", "swap", "seed", "steps", "reward"), head, strict=True)) | report
-            for head, report in zip(heads, reports(self.summaries, self.outcomes), strict=True)
+            for head, report in zip(heads, REPORTERS[self.layout].reports(self.summaries, self.outcomes), strict=True)
         ]
 
 

@@ -10,15 +10,18 @@ from navalrogue.batch.pilots import make_pilot
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue_envs.policies import load_policy, pretrained_policies
 from navalrogue_envs.policies.sb3_models import adopt_sb3, is_sb3_model, load_sb3
+from navalrogue_envs.random_agent import RandomAgent
 
 
 def shipped_names() -> list[str]:
-    return [*shipped_trees(), *pretrained_policies()]
+    return ["random", *shipped_trees(), *pretrained_policies()]
 
 
 def find_stored(name: str | os.PathLike[str]) -> Any:
-    """The tree or policy that is shipped under this name or kept at this path, or None. It imports nothing."""
+    """The agent that is shipped under this name or kept at this path, or None. It imports nothing."""
     text = os.fspath(name)
+    if name == "random":
+        return RandomAgent()
     if name in shipped_trees() or Path(text).suffix.lower() == ".xml":
         return load_tree(name)
     if Path(text).suffix.lower() == ".zip":

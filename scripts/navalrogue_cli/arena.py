@@ -13,6 +13,7 @@ from typer import Argument, Context, Option
 
 from navalrogue_cli.options import (
     AGENT_HELP,
+    Ally,
     Config,
     HoldOut,
     Json,
@@ -89,6 +90,7 @@ def arena(
     runs: Runs = None,
     compare: Compare = None,
     opponent: Annotated[str, Option(metavar="AGENT", help="The enemies in single-seat environments.")] = "corsair",
+    ally: Ally = None,
     levels: Levels = "test",
     config: Config = None,
     hold_out: HoldOut = None,
@@ -125,7 +127,7 @@ def arena(
             dict(
                 zip(
                     named,
-                    load_agents(list(named.values()), seed, opponent, *hold_out or (), *trained_on or ()),
+                    load_agents(list(named.values()), seed, opponent, ally or "", *hold_out or (), *trained_on or ()),
                     strict=True,
                 )
             ),
@@ -135,6 +137,7 @@ def arena(
             runs=methods,
             opponent=parse_opponent(opponent),
             levels=parse_levels(levels),
+            ally=ally,
             config=config,
             hold_out=parse_factors("--hold-out", hold_out),
             trained_on=parse_factors("--trained-on", trained_on),

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from navalrogue_cli.options import AGENT_HELP, Config, Json, TrainedEnv, parse_levels, parse_opponent
+from navalrogue_cli.options import AGENT_HELP, Ally, Config, Json, TrainedEnv, parse_levels, parse_opponent
 from navalrogue_cli.train import parse_reward
 
 Sources = Annotated[
@@ -50,6 +50,7 @@ def dataset(
     env: TrainedEnv = None,
     episodes: Annotated[int | None, Option(metavar="N", help="For an agent to play.  [default: 100]")] = None,
     opponent: Annotated[str | None, Option(metavar="AGENT", help="[default: corsair, or the replays' own]")] = None,
+    ally: Ally = None,
     reward: Annotated[
         str, Option(metavar="PRESET", help="The reward to store: a preset or weights, as in train.")
     ] = "shaped",
@@ -67,6 +68,7 @@ def dataset(
         "env": env,
         "episodes": episodes,
         "levels": levels and parse_levels(levels),
+        "ally": ally,
         "config": config,
         "seed": seed,
     }

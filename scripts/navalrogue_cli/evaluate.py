@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from navalrogue_cli.options import (
     AGENT_HELP,
+    Ally,
     Config,
     HoldOut,
     Json,
@@ -50,7 +51,8 @@ def _print_tables(summaries: list[dict[str, Any]], achievements: bool) -> None:
     from navalrogue_cli.terminal import out, print_table
 
     first, rates = summaries[0], ("win", "loss", "draw", "timeout")
-    out.print("{env} against {opponent}: {episodes:,} episodes each, on levels: {levels}".format_map(first))
+    sides = "{env} against {opponent}" + ", with {ally} as allies" * bool(first["ally"])
+    out.print(f"{sides}: {{episodes:,}} episodes each, on levels: {{levels}}".format_map(first))
     print_table(
         ["agent", *rates, "seconds", "score"],
         [
@@ -78,6 +80,7 @@ def evaluate(
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=AGENT_HELP)],
     env: TrainedEnv = None,
     opponent: Opponent = "corsair",
+    ally: Ally = None,
     episodes: Episodes = None,
     levels: Levels = "test",
     config: Config = None,
@@ -100,7 +103,7 @@ def evaluate(
 
     summaries = []
     with contextlib.redirect_stdout(sys.stderr):  # a user's agent may print
-        players = load_agents(agents, seed, opponent, *hold_out or (), *trained_on or ())
+        players = load_agents(agents, seed, opponent, ally or "", *hold_out or (), *trained_on or ())
         env = env or trained_env(players)
         for name, player in zip(agents, players, strict=True):
             recordings = _recordings(record, record_to, record_limit, name) if record else None
@@ -111,6 +114,7 @@ def evaluate(
                     episodes,
                     opponent=parse_opponent(opponent),
                     levels=parse_levels(levels),
+                    ally=ally,
                     config=config,
                     hold_out=parse_factors("--hold-out", hold_out),
                     trained_on=parse_factors("--trained-on", trained_on),

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-_ENVIRONMENTS = "Navigate, Duel, Skirmish, BossFleet, Voyage or Campaign."
+_ENVIRONMENTS = "Navigate, Duel, Skirmish, BossFleet, Voyage, Campaign or Expedition."
 AGENT_HELP = "random, a tree's or policy's name or file, a run folder, an SB3 zip, or module:callable."
 
 Env = Annotated[str, Option("--env", metavar="NAME", help=_ENVIRONMENTS)]
@@ -16,8 +16,11 @@ EnvArgument = Annotated[str | None, Argument(metavar="ENV", help=_ENVIRONMENTS)]
 TrainedEnv = Annotated[
     str | None, Option("--env", metavar="NAME", help=f"{_ENVIRONMENTS}  [default: a policy's own, or Duel]")
 ]
-OPPONENT = Option("--opponent", metavar="NAME", help="A tree or policy by name or path, or a pool: a=3,b=1.")
+OPPONENT = Option("--opponent", metavar="NAME", help="random, a tree or policy by name or path, or a pool: a=3,b=1.")
 Opponent = Annotated[str, OPPONENT]
+Ally = Annotated[
+    str | None, Option("--ally", metavar="AGENT", help="Sails the allies that --config asks for.  [default: admiral]")
+]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
 Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]
 LEVELS = Option("--levels", metavar="SPLIT", help="test, validation, train, or START:STOP without STOP itself.")

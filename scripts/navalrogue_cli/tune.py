@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from navalrogue_cli.options import Config, Env, Json, Opponent, Ray, Seed, Threads, parse_opponent
+from navalrogue_cli.options import Ally, Config, Env, Json, Opponent, Ray, Seed, Threads, parse_opponent
 from navalrogue_cli.train import parse_reward
 
 Ports = Annotated[
@@ -68,6 +68,7 @@ def tune(
     env: Env = "Duel",
     reward: Annotated[str, Option(metavar="PRESET", help="The reward to maximise, as in train.")] = "shaped",
     opponent: Opponent = "corsair",
+    ally: Ally = None,
     ports: Ports = None,
     list_ports: Annotated[
         bool, Option("--list", help="Only list the ports, with their values and ranges.")
@@ -92,7 +93,7 @@ def tune(
     if list_ports:
         _list_ports(tree, as_json)
         return
-    look_in_working_directory(opponent)
+    look_in_working_directory(opponent, ally or "")
     with (
         contextlib.redirect_stdout(sys.stderr),  # an opponent may print, and so may Ray
         progress_bar("tuning", hidden=as_json, logged=not as_json) as show,
@@ -109,6 +110,7 @@ def tune(
             seed=seed,
             on_progress=show,
             opponent=parse_opponent(opponent),
+            ally=ally,
             config=config,
             threads=threads,
             ray=ray,

@@ -47,6 +47,9 @@ def replayed(dataset_id, cut_short=False):
     [
         ("admiral", "Duel", {"opponent": {"corsair": 1, "privateer": 1}, "reward": "sparse"}),
         ("admiral", "Voyage", {"config": {"run": {"time_limit_s": 200}}}),
+        ("admiral", "Campaign", {"config": {"run": {"time_limit_s": 4}}}),
+        ("admiral", "Expedition", {"config": {"run": {"time_limit_s": 150}, "allies": {"count": 1}}}),
+        ("random", "Expedition", {"config": SHORT | {"allies": {"count": 1}}, "opponent": "random", "ally": "random"}),
         ("random", "Campaign", {"config": {"run": {"time_limit_s": 4}}}),
         (chaser(frame_skip=8), "Duel", {"config": SHORT, "levels": range(5, 7)}),
     ],
@@ -72,6 +75,12 @@ def test_replays_of_an_agent_give_the_dataset_that_the_agent_gives(capsys):
         for name in ("again-v0", "navalrogue/duel/admiral-v0")
     )
     assert again == direct and len(again) == 2
+
+
+def test_the_command_takes_a_random_opponent_and_weights_for_the_reward():
+    words = ["dataset", "admiral", "--episodes", 2, "--opponent", "random", "--reward", "sinkings=3", "--id", "r-v0"]
+    assert command(*words) == 0
+    assert [episode.rewards.sum() for episode in replayed("r-v0")] == [3, 3]
 
 
 def record_orders(path, ticks=90, **setup):

@@ -12,7 +12,7 @@ from navalrogue_agents.conditions import Conditions
 from navalrogue_agents.evaluation import play
 from navalrogue_agents.results import Evaluation, Fixtures, join_evaluations
 from navalrogue_agents.style import Totals
-from navalrogue_envs.reports import STATISTICS
+from navalrogue_envs.reports import DEEDS, STATISTICS
 from navalrogue_envs.simulation import Simulation
 
 DUELS_PER_THREAD = 512  # a leg of the default length is one wave, so no world waits twice for the slowest game
@@ -22,15 +22,16 @@ _ENEMY = 1  # its ship's index in a duel
 
 class _EnemyTallies:
     def __init__(self, episodes: int) -> None:
-        self.tallies = {name: np.zeros(episodes) for name in STATISTICS}
+        self.tallies = {name: np.zeros(episodes) for name in (*STATISTICS, *DEEDS)}
 
     def note_step(self, simulation: Simulation) -> None:
         """Tallies are read only at the end."""
 
     def note_ends(self, simulation: Simulation, worlds: NDArray[np.int64], fixtures: NDArray[np.int64]) -> None:
         tallies = simulation.batch.worlds["ships"]["tally"][worlds, _ENEMY]
-        for name, column in self.tallies.items():
-            column[fixtures] = tallies[name]
+        deeds = simulation.batch.worlds["expedition"]["kits"]["deeds"][worlds, _ENEMY]
+        for name in simulation.reporter.statistics:
+            self.tallies[name][fixtures] = (deeds if name in DEEDS else tallies)[name]
 
 
 class Fight(NamedTuple):

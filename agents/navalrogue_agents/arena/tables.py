@@ -83,6 +83,7 @@ def style(duel: Summary) -> Table:
 
 def single_seat(env: str, results: list[Summary]) -> Table:
     note = "Each agent plays the same {episodes:,} episodes against {opponent}. The score is over achievements."
+    note += " The allies are {ally}." * bool(results[0]["ally"])
     rows = [
         [
             Cell(row["agent"]),

@@ -15,7 +15,7 @@ from navalrogue.state import DECISION_TICKS
 from navalrogue_agents.agents import Agent, agent_name, load_agent, load_opponents
 from navalrogue_agents.arena.legs import DUELS_PER_THREAD, join_legs, play_leg
 from navalrogue_agents.arena.standings import Standings
-from navalrogue_agents.conditions import Conditions, Factors, Split, split_conditions
+from navalrogue_agents.conditions import Conditions, Factors, Split, load_conditions, split_conditions
 from navalrogue_agents.evaluation import MAX_EPISODES, list_fixtures, play
 from navalrogue_agents.jobs import Runner, open_runner
 from navalrogue_agents.results import Evaluation, Fixtures, join_evaluations
@@ -134,6 +134,7 @@ def run_arena(
     episodes: int = 100,
     runs: Mapping[str, Sequence[str]] | None = None,
     opponent: Any = "corsair",
+    ally: Any = None,
     levels: Levels = "test",
     config: Config = None,
     trained_on: Factors = None,
@@ -153,10 +154,14 @@ def run_arena(
     envs = list(dict.fromkeys(find_scenario(env).name for env in ([envs] if isinstance(envs, str) else envs)))
     _check_entries(list(named), envs, games, runs)
     whole_number("episodes", episodes, 1, MAX_EPISODES)
-    threads, opponents = whole_number("threads", threads, 1, MAX_THREADS), load_opponents(opponent, seed)
-    splits = {env: split_conditions(env, config, opponents, seed, trained_on, hold_out) for env in envs}
+    threads, opponents = whole_number("threads", threads, 1, MAX_THREADS), load_opponents(opponent)
+    splits = {
+        env: split_conditions(load_conditions(env, config, opponents, ally), trained_on, hold_out) for env in envs
+    }
     if DUEL in envs and splits[DUEL].seen.settings.run.count != 1:
         raise NavalRogueError("a duel in the arena is one run: leave run.count at 1")
+    if DUEL in envs and splits[DUEL].seen.ally:
+        raise NavalRogueError("allies would favour one seat of a duel: leave allies.count at 0, or leave out Duel")
     players = {name: load_agent(agent, seed) for name, agent in named.items()}
     common = {"levels": levels, "seed": seed, "threads": threads}
     legs = _legs(players, splits[DUEL].seen, games, common) if DUEL in envs else {}

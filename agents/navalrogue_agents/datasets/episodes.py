@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from navalrogue_agents.matches import captains_orders
 from navalrogue_agents.results import Fixtures
 from navalrogue_envs.episodes import TERMINATED
 from navalrogue_envs.options import Start
@@ -27,10 +28,21 @@ class Episode(NamedTuple):
     terminated: bool  # or else it was truncated
 
 
+def _by_world(steps: list[tuple[Any, ...]]) -> Iterator[list[NDArray[Any]]]:
+    """Each step has the worlds that took it, and then arrays with a row for each of them. It empties the list."""
+    worlds, *columns = map(np.concatenate, zip(*steps, strict=True))
+    steps.clear()
+    for rows in np.split(np.argsort(worlds, kind="stable"), np.bincount(worlds).cumsum()[:-1]):
+        yield [column[rows] for column in columns]
+
+
 def play_wave(
-    simulation: Simulation, fixtures: Fixtures, choose: Chooser, most_steps: int | None = None
+    simulation: Simulation, fixtures: Fixtures, choose: Chooser | None, most_steps: int | None = None
 ) -> Iterator[Episode]:
-    """An episode for each fixture. There may be fewer fixtures than worlds, except in the first wave."""
+    """An episode for each fixture. There may be fewer fixtures than worlds, except in the first wave.
+
+    With nothing to choose them, the actions are those that the simulation's captain takes.
+    """
     count, observations = len(fixtures.levels), simulation.new_observations()
     seeds, levels, swaps = (part.tolist() for part in (fixtures.seeds, fixtures.levels, fixtures.swaps))
     simulation.reset(Start(np.arange(count), seeds, levels, swaps), observations)
@@ -38,24 +50,13 @@ def play_wave(
     seen = [(worlds, simulation.present(observations, worlds), simulation.action_masks()[worlds])]
     done: list[tuple[Any, ...]] = []
     while len(worlds) and len(done) != most_steps:
-        choose(observations, len(done))
+        if choose:
+            choose(observations, len(done))
         simulation.play(observations)
-        done.append((worlds, simulation.actions[worlds], simulation.rewards[worlds]))
+        done.append((worlds, (simulation.actions if choose else captains_orders(simulation))[worlds], simulation.rewards[worlds]))
         seen.append((worlds, simulation.present(observations, worlds), simulation.action_masks()[worlds]))
         terminated[worlds] = simulation.flags[worlds] == TERMINATED
         worlds = np.flatnonzero(~simulation.idle())
-    (seen_by, sights, masks), (done_by, actions, rewards) = (
-        map(np.concatenate, zip(*rows, strict=True)) for rows in (seen, done)
-    )
-    for world in range(count):
-        looks, steps = seen_by == world, done_by == world
+    for world, ((sights, masks), (actions, rewards)) in enumerate(zip(_by_world(seen), _by_world(done), strict=True)):
         options = {"level": levels[world], "swap": swaps[world]}
-        yield Episode(
-            seeds[world],
-            options,
-            sights[looks],
-            masks[looks],
-            actions[steps],
-            rewards[steps],
-            bool(terminated[world]),
-        )
+        yield Episode(seeds[world], options, sights, masks, actions, rewards, bool(terminated[world]))

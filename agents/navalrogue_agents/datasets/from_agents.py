@@ -9,6 +9,7 @@ from navalrogue.ai import Tree
 from navalrogue.errors import NavalRogueError
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S
 from navalrogue_agents.agents import Agent, agent_name, load_agent
+from navalrogue_agents.conditions import DEFAULT_ALLY, load_conditions
 from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
 from navalrogue_agents.evaluation import give_actions, list_fixtures, one_blas_thread, seat_keywords
@@ -36,10 +37,10 @@ def _episodes(
         else:
             give_actions(simulation, agent, observations, np.full(simulation.count, step == 0))
 
-    total = len(fixtures.levels)
+    total, captained = len(fixtures.levels), simulation.task["player_in_command"][0]
     for first in range(0, total, simulation.count):
         end = min(first + simulation.count, total)
-        yield from play_wave(simulation, fixtures.stretch(first, end), choose)
+        yield from play_wave(simulation, fixtures.stretch(first, end), None if captained else choose)
         if on_progress:
             on_progress(end, total)
 
@@ -52,6 +53,7 @@ def dataset_from_agent(
     *,
     root: Folder = None,
     opponent: Any = "corsair",
+    ally: Any = None,
     levels: Levels = "train",
     seed: int = 0,
     name: str = "",
@@ -62,10 +64,15 @@ def dataset_from_agent(
     scenario, folder, player = find_scenario(env), dataset_folder(dataset_id, root), load_agent(agent, seed)
     fixtures = list_fixtures(scenario, levels, episodes, seed)
     keywords = seat_keywords(player, keywords | {"opponent": opponent, "levels": levels})
-    if (expert := keywords.pop("captain", None)) and keywords.get("frame_skip", DECISION_TICKS) != DECISION_TICKS:
+    if (tree := keywords.pop("captain", None)) and keywords.get("frame_skip", DECISION_TICKS) != DECISION_TICKS:
         raise NavalRogueError(f"a tree decides every {DECISION_TICKS} ticks, so its dataset has that frame_skip")
-    count = min(episodes, _wave_size(Simulation(scenario.name, **keywords)))
-    simulation = Simulation(scenario.name, count, **keywords | {"expert": expert})
+    conditions = load_conditions(scenario.name, keywords.get("config"), opponent, ally)
+    if conditions.ally:
+        keywords["ally"] = DEFAULT_ALLY if ally is None else ally
+    loaded = keywords | conditions.keywords()
+    # Asking an expert costs a second decision, but a captain's last orders of a run are lost when the next begins.
+    seat = {"captain" if conditions.settings.run.count == 1 else "expert": tree}
+    simulation = Simulation(scenario.name, min(episodes, _wave_size(Simulation(scenario.name, **loaded))), **loaded | seat)
     with one_blas_thread():
         played = _episodes(simulation, player, fixtures, on_progress)
         return write_dataset(folder, dataset_id, simulation, keywords, played, name or agent_name(agent))

@@ -8,18 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCHES
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue.play.match import Setup
 from navalrogue.play.stored.frames import SUFFIX
 from navalrogue.play.stored.replays import load_replay
-from navalrogue.state import DECISION_TICKS, Trade
+from navalrogue.state import DECISION_TICKS
 from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
+from navalrogue_agents.matches import ONCE
 from navalrogue_agents.results import Fixtures
 from navalrogue_envs.simulation import Observations, Simulation
 
-_TRADE = list(BRANCHES).index("trade")
 
 
 class _Log(NamedTuple):
@@ -59,7 +58,7 @@ def _fits(log: _Log, frame_skip: int) -> bool:
 def _keeps_step(orders: NDArray[np.int64], frame_skip: int) -> bool:
     """Whether steps of this length would give the same orders. A trade is carried out on a step's first tick."""
     held = np.repeat(orders[::frame_skip], frame_skip, axis=0)[: len(orders)]
-    held[np.arange(len(held)) % frame_skip > 0, _TRADE] = Trade.NONE
+    held[np.arange(len(held)) % frame_skip > 0, ONCE] = 0
     return np.array_equal(held, orders)
 
 
@@ -68,7 +67,7 @@ def _play_again(simulation: Simulation, log: _Log, frame_skip: int) -> Episode |
     actions, setup = log.orders[::frame_skip], log.setup
 
     def choose(observations: Observations, step: int) -> None:
-        simulation.actions[0] = actions[step]
+        simulation.actions[0] = actions[step, : simulation.actions.shape[1]]
 
     fixtures = Fixtures(np.array([setup.level]), np.array([setup.swap]), np.array([setup.seed]))
     (episode,) = play_wave(simulation, fixtures, choose, len(actions))

@@ -15,7 +15,7 @@ import numpy as np
 from navalrogue.errors import NavalRogueError, require
 from navalrogue_agents.datasets.episodes import Episode
 from navalrogue_agents.fingerprint import VERSION, rules_hash
-from navalrogue_envs.opponents import lasting_name
+from navalrogue_envs.opponents import find_stored, lasting_name
 from navalrogue_envs.simulation import Simulation
 
 FORMAT = 1
@@ -30,14 +30,16 @@ def _lasting(opponent: Any) -> Any:
     if isinstance(opponent, list | tuple):
         return list(map(_lasting, opponent))
     if not isinstance(opponent, str | os.PathLike):
-        raise NavalRogueError("a dataset must be able to make its opponent again: give a name or a file")
+        raise NavalRogueError("a dataset must be able to make its opponent and ally again: give a name or a file")
+    if find_stored(opponent) is None:
+        raise NavalRogueError(f"opening a dataset imports nothing, so {opponent} cannot sail in it: give a file")
     return lasting_name(opponent)
 
 
 def _spec(simulation: Simulation, keywords: Mapping[str, Any]) -> Any:
     """What makes the same environment again. Every setting is spelt out."""
     kwargs = dict(keywords) | {"scenario": simulation.scenario.name, "config": simulation.settings.model_dump()}
-    kwargs |= {"opponent": _lasting(kwargs["opponent"])}
+    kwargs |= {seat: _lasting(kwargs[seat]) for seat in ("opponent", "ally") if seat in kwargs}
     if isinstance(kwargs.get("levels"), range):
         if simulation.settings.run.count > 1:
             raise NavalRogueError("a dataset of campaigns takes a split of levels, not a range")

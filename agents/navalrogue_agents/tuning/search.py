@@ -15,7 +15,7 @@ from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, require, whole_number
 from navalrogue.files import write_atomically
 from navalrogue_agents.agents import agent_name
-from navalrogue_agents.conditions import Conditions, split_conditions
+from navalrogue_agents.conditions import Conditions, load_conditions
 from navalrogue_agents.evaluation import MAX_EPISODES, MAX_SEED, list_fixtures, play
 from navalrogue_agents.jobs import Runner, open_runner
 from navalrogue_agents.results import Evaluation
@@ -135,6 +135,7 @@ def tune(
     *,
     reward: Reward = "shaped",
     opponent: Any = "corsair",
+    ally: Any = None,
     config: Config = None,
     ports: Choice = None,
     out: str | os.PathLike[str] | None = None,
@@ -160,7 +161,7 @@ def tune(
         raise NavalRogueError(f"tune takes no {fixed}: it sums the rewards of training, then validation, levels")
     source, path = Source(tree), _destination(out, tree)
     chosen, portable = choose_knobs(find_knobs(source), ports), _keeps_its_includes(tree, source, path)
-    conditions = split_conditions(find_scenario(env).name, config, opponent, seed).seen
+    conditions = load_conditions(find_scenario(env).name, config, opponent, ally)
     keywords |= {"reward": reward, "shaping_gamma": 1.0, "seed": seed, "threads": threads}
     with tempfile.TemporaryDirectory() as folder, open_runner(ray, threads) as run:
         trials = _Trials(source, Path(folder) / "trial.xml", run, env, conditions, keywords)
