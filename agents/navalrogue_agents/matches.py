@@ -57,7 +57,8 @@ class AgentMatch:
         start = check_start(self.setup.seed, {"level": level, "swap": self.setup.swap}, 1)
         self.simulation.reset(start, self._observations)
         self.setup = self.setup.model_copy(update={"level": level})
-        self._standing, self._starting = np.zeros_like(self.simulation.actions[0]), True
+        self._standing: Actions = np.zeros_like(self.simulation.actions[0])
+        self._starting = True
 
     def _decide(self) -> Actions:
         world, agent = self.batch.worlds[0], self.agent

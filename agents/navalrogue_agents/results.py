@@ -69,7 +69,9 @@ class Evaluation:
     def earned(self, totals: Totals | None = None) -> dict[str, NDArray[np.bool_]]:
         """Each achievement, for each episode. Other episodes' `totals` stand in for these."""
         figures = totals or self.totals()
-        return {name: figures[row.statistic] >= row.least for name, row in REPORTERS[self.layout].achievements.items()}
+        return {
+            name: figures[row.statistic] >= row.least for name, row in REPORTERS[self.layout].achievements.items()
+        }
 
     @functools.cached_property
     def summary(self) -> dict[str, Any]:
@@ -102,7 +104,9 @@ class Evaluation:
         heads = zip(*(column.tolist() for column in columns), strict=True)
         return [
             dict(zip(("level", "swap", "seed", "steps", "reward"), head, strict=True)) | report
-            for head, report in zip(heads, REPORTERS[self.layout].reports(self.summaries, self.outcomes), strict=True)
+            for head, report in zip(
+                heads, REPORTERS[self.layout].reports(self.summaries, self.outcomes), strict=True
+            )
         ]
 
 

@@ -127,7 +127,9 @@ def arena(
             dict(
                 zip(
                     named,
-                    load_agents(list(named.values()), seed, opponent, ally or "", *hold_out or (), *trained_on or ()),
+                    load_agents(
+                        list(named.values()), seed, opponent, ally or "", *hold_out or (), *trained_on or ()
+                    ),
                     strict=True,
                 )
             ),

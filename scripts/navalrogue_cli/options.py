@@ -16,10 +16,13 @@ EnvArgument = Annotated[str | None, Argument(metavar="ENV", help=_ENVIRONMENTS)]
 TrainedEnv = Annotated[
     str | None, Option("--env", metavar="NAME", help=f"{_ENVIRONMENTS}  [default: a policy's own, or Duel]")
 ]
-OPPONENT = Option("--opponent", metavar="NAME", help="random, a tree or policy by name or path, or a pool: a=3,b=1.")
+OPPONENT = Option(
+    "--opponent", metavar="NAME", help="random, a tree or policy by name or path, or a pool: a=3,b=1."
+)
 Opponent = Annotated[str, OPPONENT]
 Ally = Annotated[
-    str | None, Option("--ally", metavar="AGENT", help="Sails the allies that --config asks for.  [default: admiral]")
+    str | None,
+    Option("--ally", metavar="AGENT", help="Sails the allies that --config asks for.  [default: admiral]"),
 ]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of game settings.")]
 Level = Annotated[int, Option("--level", metavar="N", help="The level, which fixes chart, wind and spawns.")]

@@ -6,7 +6,7 @@ import pytest
 from navalrogue import NavalRogueError
 from navalrogue.layouts import LAYOUTS
 from navalrogue.play.match import Setup
-from navalrogue_agents import RandomAgent, evaluate
+from navalrogue_agents import RandomAgent, evaluate, load_agent
 from navalrogue_agents.arena import run_arena, to_csv, to_html
 from navalrogue_agents.fingerprint import deciding_files
 from navalrogue_agents.matches import AgentMatch
@@ -57,17 +57,17 @@ def test_allies_are_sailed_by_one_agent_whoever_is_measured():
 
 
 def test_a_duel_with_abilities_credits_each_seat_with_its_own_deeds():
-    standings = run_arena(["random", Counter()], "Duel", games=8, config=SHORT | {"roster": {"on": True}})
+    standings = run_arena(["random", Counter()], "Duel", games=40, config=SHORT | {"roster": {"on": True}})
     earned = {row["agent"]: row["achievements"] for row in standings.summary["duel"]["ratings"]}
-    assert not any(earned["Counter"][name] for name in EXPEDITION_ACHIEVEMENTS.keys() - ACHIEVEMENTS)
-    assert standings.legs["Counter", "random"].enemy_tallies.keys() >= {"keys", "balls_hit"}
+    deeds = EXPEDITION_ACHIEVEMENTS.keys() - ACHIEVEMENTS
+    assert any(earned["random"][name] for name in deeds) and not any(earned["Counter"][name] for name in deeds)
 
 
 @pytest.mark.parametrize("agent", ["admiral", "random"])
 def test_a_match_plays_an_expedition_as_evaluate_does(agent):
     (row,) = evaluate(agent, "Expedition", 1, config=SHORT).rows
-    setup = Setup(env="Expedition", level=row["level"], seed=row["seed"], agent=agent, config=SHORT)
-    match, again = AgentMatch(setup), AgentMatch(setup.model_copy(update={"agent": ""}))
+    setup = Setup(env="Expedition", level=row["level"], seed=row["seed"], config=SHORT)
+    match, again = AgentMatch(setup, load_agent(agent)), AgentMatch(setup)
     while not match.over:
         again.step(match.step(None))
     for played in (match, again):
@@ -77,7 +77,9 @@ def test_a_match_plays_an_expedition_as_evaluate_does(agent):
 
 def test_a_tree_is_tuned_on_expeditions_with_allies(tmp_path):
     keywords = {"generations": 1, "population": 4, "episodes": 2, "config": ALLIED, "ally": "corsair"}
-    summary = tune("admiral", "Expedition", ports="*Engage.distance_m", out=tmp_path / "new.xml", **keywords).summary
+    summary = tune(
+        "admiral", "Expedition", ports="*Engage.distance_m", out=tmp_path / "new.xml", **keywords
+    ).summary
     assert summary["env"] == "Expedition" and summary["ports"]
 
 

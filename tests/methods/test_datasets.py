@@ -49,7 +49,11 @@ def replayed(dataset_id, cut_short=False):
         ("admiral", "Voyage", {"config": {"run": {"time_limit_s": 200}}}),
         ("admiral", "Campaign", {"config": {"run": {"time_limit_s": 4}}}),
         ("admiral", "Expedition", {"config": {"run": {"time_limit_s": 150}, "allies": {"count": 1}}}),
-        ("random", "Expedition", {"config": SHORT | {"allies": {"count": 1}}, "opponent": "random", "ally": "random"}),
+        (
+            "random",
+            "Expedition",
+            {"config": SHORT | {"allies": {"count": 1}}, "opponent": "random", "ally": "random"},
+        ),
         ("random", "Campaign", {"config": {"run": {"time_limit_s": 4}}}),
         (chaser(frame_skip=8), "Duel", {"config": SHORT, "levels": range(5, 7)}),
     ],
@@ -78,7 +82,18 @@ def test_replays_of_an_agent_give_the_dataset_that_the_agent_gives(capsys):
 
 
 def test_the_command_takes_a_random_opponent_and_weights_for_the_reward():
-    words = ["dataset", "admiral", "--episodes", 2, "--opponent", "random", "--reward", "sinkings=3", "--id", "r-v0"]
+    words = [
+        "dataset",
+        "admiral",
+        "--episodes",
+        2,
+        "--opponent",
+        "random",
+        "--reward",
+        "sinkings=3",
+        "--id",
+        "r-v0",
+    ]
     assert command(*words) == 0
     assert [episode.rewards.sum() for episode in replayed("r-v0")] == [3, 3]
 

@@ -53,10 +53,18 @@ def play_wave(
         if choose:
             choose(observations, len(done))
         simulation.play(observations)
-        done.append((worlds, (simulation.actions if choose else captains_orders(simulation))[worlds], simulation.rewards[worlds]))
+        done.append(
+            (
+                worlds,
+                (simulation.actions if choose else captains_orders(simulation))[worlds],
+                simulation.rewards[worlds],
+            )
+        )
         seen.append((worlds, simulation.present(observations, worlds), simulation.action_masks()[worlds]))
         terminated[worlds] = simulation.flags[worlds] == TERMINATED
         worlds = np.flatnonzero(~simulation.idle())
-    for world, ((sights, masks), (actions, rewards)) in enumerate(zip(_by_world(seen), _by_world(done), strict=True)):
+    for world, ((sights, masks), (actions, rewards)) in enumerate(
+        zip(_by_world(seen), _by_world(done), strict=True)
+    ):
         options = {"level": levels[world], "swap": swaps[world]}
         yield Episode(seeds[world], options, sights, masks, actions, rewards, bool(terminated[world]))

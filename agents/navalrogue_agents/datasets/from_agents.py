@@ -72,7 +72,9 @@ def dataset_from_agent(
     loaded = keywords | conditions.keywords()
     # Asking an expert costs a second decision, but a captain's last orders of a run are lost when the next begins.
     seat = {"captain" if conditions.settings.run.count == 1 else "expert": tree}
-    simulation = Simulation(scenario.name, min(episodes, _wave_size(Simulation(scenario.name, **loaded))), **loaded | seat)
+    simulation = Simulation(
+        scenario.name, min(episodes, _wave_size(Simulation(scenario.name, **loaded))), **loaded | seat
+    )
     with one_blas_thread():
         played = _episodes(simulation, player, fixtures, on_progress)
         return write_dataset(folder, dataset_id, simulation, keywords, played, name or agent_name(agent))

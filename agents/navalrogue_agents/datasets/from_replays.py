@@ -20,7 +20,6 @@ from navalrogue_agents.results import Fixtures
 from navalrogue_envs.simulation import Observations, Simulation
 
 
-
 class _Log(NamedTuple):
     path: Path
     setup: Setup
