@@ -33,12 +33,13 @@ class AgentMatch:
     def __init__(self, setup: Setup, agent: Agent | None = None, **keywords: Any) -> None:
         self.agent = agent or (load_agent(setup.agent, setup.seed) if setup.agent else None)
         captain = self.agent if isinstance(self.agent, Tree) else None
-        named: dict[str, Any] = {"opponent": setup.opponent, "config": setup.config}
+        named: dict[str, Any] = {"opponent": setup.opponent, "config": setup.config, "ally": setup.ally or None}
         self.simulation = simulation = Simulation(setup.env, frame_skip=1, captain=captain, **named | keywords)
         self.batch, self._observations = simulation.batch, simulation.new_observations()
         settled = {"env": simulation.scenario.name, "config": simulation.settings.model_dump()}
         if "opponent" not in keywords:
             settled["opponent"] = lasting_name(setup.opponent)  # a saved game may be opened anywhere
+        settled["ally"] = setup.ally and lasting_name(setup.ally)
         self.setup = setup.model_copy(update=settled)
         self.restart(setup.level)
         # Whatever has yet to compile does so now, while a window can show progress.
@@ -96,6 +97,10 @@ class AgentMatch:
             minds["target"][seat] = minds["waiting_at"][seat] = NOBODY
         world = batch.worlds[0]
         world["awake"] |= world["afloat"] & ~world["fleet"]  # the new tree may have work for a dozing ship
-        for roots in (simulation.task["player_root"], simulation.plans["opponent_roots"]):
+        for roots in (
+            simulation.task["player_root"],
+            simulation.task["ally_root"],
+            simulation.plans["opponent_roots"],
+        ):
             roots[roots == root] = planted
         return planted

@@ -78,11 +78,12 @@ class Recordings:
         del self._steps[: -lengths.max()]
 
     def write(self, result: Evaluation, agent: Agent, alike: dict[str, Any]) -> None:
-        """`alike` has the opponent, settings and levels that the environment had."""
+        """`alike` has the opponent, ally, settings and levels that the environment had."""
         name, frame_skip = self._name or result.agent, result.frame_skip
+        sailors: dict[str, Any] = {"agent": name, "opponent": result.opponent, "ally": result.ally or ""}
         for fixture, actions in sorted(self._chosen, key=lambda chosen: chosen[0]):
             level, swap, seed = (part[fixture].item() for part in result.fixtures)
-            setup = Setup(env=result.env, level=level, seed=seed, swap=swap, opponent=result.opponent, agent=name)
+            setup = Setup(env=result.env, level=level, seed=seed, swap=swap, **sailors)
             match = AgentMatch(setup, agent if isinstance(agent, Tree) else _Script(actions, frame_skip), **alike)
             stem = re.sub(r"[^\w-]", "_", f"{Path(name).stem:.60}-{setup.env}-{level}{'-swapped' * swap}".lower())
             self.paths += [

@@ -5,11 +5,9 @@ import pytest
 
 from navalrogue import NavalRogueError
 from navalrogue.layouts import LAYOUTS
-from navalrogue.play.match import Setup
-from navalrogue_agents import RandomAgent, evaluate, load_agent
+from navalrogue_agents import RandomAgent, evaluate
 from navalrogue_agents.arena import run_arena, to_csv, to_html
 from navalrogue_agents.fingerprint import deciding_files
-from navalrogue_agents.matches import AgentMatch
 from navalrogue_agents.tuning import tune
 from navalrogue_envs.achievements import ACHIEVEMENTS, EXPEDITION_ACHIEVEMENTS
 
@@ -61,18 +59,6 @@ def test_a_duel_with_abilities_credits_each_seat_with_its_own_deeds():
     earned = {row["agent"]: row["achievements"] for row in standings.summary["duel"]["ratings"]}
     deeds = EXPEDITION_ACHIEVEMENTS.keys() - ACHIEVEMENTS
     assert any(earned["random"][name] for name in deeds) and not any(earned["Counter"][name] for name in deeds)
-
-
-@pytest.mark.parametrize("agent", ["admiral", "random"])
-def test_a_match_plays_an_expedition_as_evaluate_does(agent):
-    (row,) = evaluate(agent, "Expedition", 1, config=SHORT).rows
-    setup = Setup(env="Expedition", level=row["level"], seed=row["seed"], config=SHORT)
-    match, again = AgentMatch(setup, load_agent(agent)), AgentMatch(setup)
-    while not match.over:
-        again.step(match.step(None))
-    for played in (match, again):
-        (report,) = played.simulation.reporter.reports(*played.simulation.summaries([0]))
-        assert report["statistics"] == row["statistics"]
 
 
 def test_a_tree_is_tuned_on_expeditions_with_allies(tmp_path):

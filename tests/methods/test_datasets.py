@@ -81,6 +81,17 @@ def test_replays_of_an_agent_give_the_dataset_that_the_agent_gives(capsys):
     assert again == direct and len(again) == 2
 
 
+@pytest.mark.parametrize("agent", ["admiral", "random"])
+def test_recorded_expeditions_with_allies_are_the_episodes_that_were_evaluated(agent):
+    config = {"run": {"time_limit_s": 60}, "allies": {"count": 1}}
+    (row,) = evaluate(
+        agent, "Expedition", 1, config=config, ally="corsair", record=Recordings("all", "replays")
+    ).rows
+    dataset_from_replays("replays", "allied-v0")
+    (episode,) = replayed("allied-v0")
+    assert (len(episode), episode.rewards.sum()) == (row["steps"], pytest.approx(row["reward"]))
+
+
 def test_the_command_takes_a_random_opponent_and_weights_for_the_reward():
     words = [
         "dataset",

@@ -102,12 +102,14 @@ def dataset_from_replays(
         frame_skip = DECISION_TICKS if all(_fits(log, DECISION_TICKS) for log in logs) else 1
     skip, first = whole_number("frame_skip", frame_skip, 1, 1200), logs[0]
     for log in logs:
-        for part in ("env", "opponent", "config"):
+        for part in ("env", "opponent", "ally", "config"):
             if getattr(log.setup, part) != getattr(first.setup, part):
                 raise NavalRogueError(f"a dataset has one {part}, but {first.path} and {log.path} differ in it")
         if not _fits(log, skip):
             raise NavalRogueError(f"the orders in {log.path} do not divide into steps of {skip} ticks")
     keywords = {"opponent": first.setup.opponent, "config": first.setup.config, "frame_skip": skip, **keywords}
+    if first.setup.ally:
+        keywords.setdefault("ally", first.setup.ally)
     simulation = Simulation(first.setup.env, **keywords)
 
     def episodes() -> Iterator[Episode]:
