@@ -10,20 +10,25 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from navalrogue.errors import NavalRogueError, read_limited
+from navalrogue.chart_files import SHIPPED, ChartFile, read_chart
+from navalrogue.errors import NavalRogueError, read_limited, unknown
 from navalrogue.settings import Settings
+from navalrogue.settings.hand_made import ENEMY, MAX_CELLS, PORT, ChartFault, HandMade
 from navalrogue.settings.lines import line_of
 from navalrogue.settings.names import Place, unknown_names
+from navalrogue.settings.terrain import GENERATORS
 
 Config = Mapping[str, Any] | Settings | str | os.PathLike[str] | None
 
 MAX_FILE_BYTES = 1 << 18
 _FAULTS_SHOWN = 8
+_LAGOON_SHARE, _LEAST_LAGOON_M = 0.22, 150.0  # of a small map's width, the most that the radius takes
+_WIDEST = {"size_cells": MAX_CELLS}  # any chart fits it
 _SPACINGS = (("ports", "spacing_m"), ("enemies", "spacing_m"), ("boss", "distance_m"))
 
 
 def read_config(config: Config) -> Mapping[str, Any]:
-    """The nested mapping that `config` stands for, not yet validated."""
+    """The nested mapping that `config` stands for, not yet validated. A file's chart is found from that file."""
     if config is None or isinstance(config, Mapping):
         return config or {}
     if isinstance(config, Settings):
@@ -31,11 +36,15 @@ def read_config(config: Config) -> Mapping[str, Any]:
     if not isinstance(config, str | os.PathLike):
         raise NavalRogueError(f"config must be a mapping or the path of a TOML file, not {config!r}")
     try:
-        return tomllib.loads(_read_text(config))
+        values = tomllib.loads(_read_text(config))
     except NavalRogueError:
         raise
     except (ValueError, RecursionError) as error:
         raise NavalRogueError(f"settings file {config} is not valid UTF-8 TOML: {error}") from None
+    for key, value in values.items():
+        if key.lower() == "terrain" and isinstance(value, str) and Path(value).suffix:
+            values[key] = str(Path(config).parent / value)
+    return values
 
 
 def _read_text(path: str | os.PathLike[str]) -> str:
@@ -43,17 +52,66 @@ def _read_text(path: str | os.PathLike[str]) -> str:
 
 
 def load_settings(config: Config = None, defaults: Settings | None = None) -> Settings:
-    """`defaults` with the changes in `config`. On a smaller map, spacings left alone shrink in proportion."""
+    """`defaults` with the changes in `config`.
+
+    A new chart gives the map its size, and as many ports and enemies as it marks. On a smaller map, spacings shrink
+    in proportion, and the lagoon if it must. None of this touches a setting that `config` gives.
+    """
     defaults = defaults or Settings()
-    changes = vars(config) if isinstance(config, Settings) else read_config(config)
-    settings = _validate(_merge(defaults.model_dump(), changes), config)
-    scale = _width_m(settings) / _width_m(defaults)
-    if scale >= 1:
-        return settings
-    shrunk = defaults.model_dump()
-    for section, key in _SPACINGS:
-        shrunk[section][key] *= scale
-    return _validate(_merge(shrunk, changes), config)
+    changes = _merge({}, vars(config) if isinstance(config, Settings) else read_config(config))
+    base, file = defaults.model_dump(), None
+    if path := _chart_path(changes.get("terrain"), config):
+        file = read_chart(path)
+        changes["terrain"] = file.chart
+    if "terrain" in changes:
+        base["terrain"] = terrain = _validate({"terrain": changes.pop("terrain"), "world": _WIDEST}, config).terrain
+        if isinstance(terrain, HandMade) and terrain != defaults.terrain:
+            _suit_chart(base, terrain)
+    settings = _validate(_merge(base, changes), config)
+    if (scale := _width_m(settings) / _width_m(defaults)) < 1:
+        for section, key in _SPACINGS:
+            base[section][key] *= scale
+        if settings.keys.on:
+            widest_m = max(_LAGOON_SHARE * _width_m(settings), _LEAST_LAGOON_M)
+            base["keys"]["lagoon_m"] = min(defaults.keys.lagoon_m, widest_m)
+        settings = _validate(_merge(base, changes), config)
+    if file:
+        _check_marks(settings, file)
+    return settings
+
+
+def _chart_path(terrain: Any, config: Config) -> Path | None:
+    """The file that the setting names, if it names one."""
+    if isinstance(terrain, os.PathLike):
+        return Path(terrain)
+    if not isinstance(terrain, str) or terrain.lower() in GENERATORS:
+        return None
+    if terrain.lower() in SHIPPED:
+        return SHIPPED[terrain.lower()]
+    if not Path(terrain).suffix:
+        complaint = f"{unknown('terrain', terrain, [*GENERATORS, *SHIPPED])} Or give a .txt or .png chart file."
+        raise NavalRogueError(_describe(config, ("terrain",), complaint))
+    return Path(terrain)
+
+
+def _suit_chart(values: dict[str, Any], chart: HandMade) -> None:
+    """An environment that has no ports, or no enemies, leaves their marks out."""
+    ports, enemies = values["ports"], values["enemies"]
+    values["world"]["size_cells"] = chart.size_cells
+    if chart.count(ENEMY) and enemies["per_port"] * ports["count"] + enemies["extra"]:
+        enemies.update(per_port=0, extra=chart.count(ENEMY))
+    if chart.count(PORT) and ports["count"]:
+        ports["count"] = chart.count(PORT)
+
+
+def _check_marks(settings: Settings, file: ChartFile) -> None:
+    """Now, while their places in the file are known."""
+    from navalrogue.world.sources.survey import survey  # so that other settings load without the compiler
+
+    try:
+        survey(settings)
+    except ChartFault as fault:
+        raise file.explain(fault) from None
 
 
 def _width_m(settings: Settings) -> float:

@@ -8,11 +8,14 @@ from navalrogue.expedition_state import BEACONS, RESERVES
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.settings import MAX_SHIPS, Section, Settings
 from navalrogue.settings.content import MAX_SHOTS
+from navalrogue.settings.hand_made import HandMade
 from navalrogue.settings.names import marker_of, names_in
 from navalrogue.settings.sections import Names, Shares
 from navalrogue.settings.systems import System
+from navalrogue.settings.terrain import GENERATORS
 from navalrogue.state import BOSS_MISSIONS, Mission, Role, Rules
 from navalrogue.upgrades import UPGRADES, WARES
+from navalrogue.world.sources.survey import survey
 
 _TABLES = ("classes", "shots", "effects", "abilities", "contracts")
 
@@ -62,6 +65,8 @@ def _complaints(mission: Mission, settings: Settings) -> Iterator[str]:
 
 def _row(section: Section, names: Mapping[str, list[str]]) -> tuple[Any, ...]:
     def packed(field: str, value: Any) -> Any:
+        if isinstance(value, Section):
+            return _row(value, names)
         if not (marker := marker_of(section, field)):
             return value
         rows = names[marker.table]
@@ -84,17 +89,27 @@ def _pack_systems(record: Any, settings: Settings) -> None:
             record[table][0, index] = _row(row, names)
 
 
+def _pack_source(record: Any, settings: Settings) -> None:
+    for section in ("cellular", "voronoi", "regions", "clusters", "relief"):
+        record[section] = _row(getattr(settings, section), {})
+    if isinstance(settings.terrain, HandMade):
+        record["chart_key"], _, record["marks"] = survey(settings)
+    else:
+        record["generators"] = sum(1 << GENERATORS.index(name) for name in settings.terrain)
+
+
 def pack_rules(mission: Mission, settings: Settings) -> Records:
     """One `Rules` record, in an array of length one."""
     for complaint in _complaints(mission, settings):
         raise NavalRogueError(complaint)
     rules = zeros(Rules, 1)
     rules["mission"] = mission
-    rules["extended"] = settings.is_expedition
+    rules["extended"] = settings.is_expedition or settings.terrain != ["perlin"]
     rules["enemy_count"] = enemy_count(mission, settings)
     rules["ally_count"] = ally_count(mission, settings)
     rules["ship_count"] = ship_count(mission, settings)
     rules["terrain"] = _row(settings.world, {})
+    _pack_source(rules["source"], settings)
     for section in ("wind", "sailing", "guns", "ports", "enemies", "boss", "loot", "run"):
         rules[section] = _row(getattr(settings, section), {})
     rules["classes"][0] = [_row(getattr(settings.ships, role.name.lower()), {}) for role in Role]

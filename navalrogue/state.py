@@ -11,6 +11,7 @@ from navalrogue.kernels.bits import Bits
 from navalrogue.kernels.random import Stream
 from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int16, Int32
 from navalrogue.settings import MAX_PORTS, MAX_SHIPS, Terrain, voyage
+from navalrogue.source_state import Source
 from navalrogue.upgrades import WARE_COUNT, Stat
 
 TICKS_PER_S = 20
@@ -147,6 +148,7 @@ class Rules:
     classes: Annotated[Array[voyage.ShipClass], len(Role)]
     wares: Annotated[Array[Ware], WARE_COUNT]
     expedition: Systems
+    source: Source
 
 
 class Orders:

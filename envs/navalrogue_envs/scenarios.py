@@ -21,6 +21,7 @@ class Scenario(NamedTuple):
 
 _OPEN_WATER = {"water_height_cubes": 38}  # a few islands to fight round
 _EXPEDITION = {
+    "terrain": ["perlin", "cellular", "voronoi", "clusters"],
     "enemies": {"per_port": 1},
     "boss": {"distance_m": 700},
     "run": {"time_limit_s": 1800},

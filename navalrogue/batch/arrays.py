@@ -15,10 +15,12 @@ from navalrogue.kernels.records import Records, dtype_of, for_kernels, without, 
 from navalrogue.layouts import STANDARD, Layout
 from navalrogue.packing import pack_rules
 from navalrogue.settings import Settings
+from navalrogue.settings.hand_made import HandMade
 from navalrogue.state import NOBODY, Cell, Chart, Mission, World
 from navalrogue.world.lanes import lanes_across
 from navalrogue.world.routes import KEPT_FIELDS
-from navalrogue.world.workshop import Workshop, make_workshop
+from navalrogue.world.sources.survey import survey
+from navalrogue.world.workshop import Workshop, make_workshops
 
 MAX_BYTES = 1 << 36
 
@@ -45,6 +47,7 @@ class Saved(NamedTuple):
     lanes: Records
     marks: Records
     trees: dict[int, Tree]  # by the root that the ships' minds hold
+    hand_made: Records | None = None  # the heights of such a chart, for the later runs of a campaign
 
 
 def raw(records: Records) -> Records:
@@ -82,12 +85,20 @@ class Batch:
         self.has_pilots = False
         self.waters: list[Waters] = []
         self.workshops: list[Workshop] = []
+        self.hand_made: dict[int, Records] = {}  # the heights of each such chart, by key
 
     def adopt(self, mission: Mission, settings: Settings) -> Records:
         """Pack settings as a `Rules` record, in an array of one, and make room for worlds to play by it."""
         rules = pack_rules(mission, settings)
         self.make_room(rules[0])
+        if isinstance(settings.terrain, HandMade):
+            self._shelve(rules[0], survey(settings).heights)
         return rules
+
+    def _shelve(self, rules: Any, heights: Records) -> None:
+        if (key := int(rules["source"]["chart_key"])) not in self.hand_made:
+            self.hand_made[key] = heights
+            self._share_out()
 
     def make_room(self, rules: Any) -> None:
         """For a `Rules` record."""
@@ -127,7 +138,6 @@ class Batch:
         self.routes = _grown(self.routes, (count, fields, lanes))
         self.marks = _grown(self.marks, (count, ships, nodes))
         self._share_out()
-        self.workshops = [make_workshop(size) for _ in self.waters]
 
     def _share_out(self) -> None:
         count, lanes = self.count, self.capacity.lanes
@@ -138,10 +148,11 @@ class Batch:
             Waters(first, end, *shared, np.zeros((3, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
             for first, end in itertools.pairwise(edges)
         ]
+        self.workshops = make_workshops(self.threads, self.capacity.size_cells, self.hand_made)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy of a view would not follow the copy of its array."""
-        return vars(self) | {"waters": []}
+        return vars(self) | {"waters": [], "workshops": []}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -165,10 +176,13 @@ class Batch:
             self.lanes[index, :lanes].copy(),
             copy_of(marks),
             trees,
+            self.hand_made.get(int(rules["source"]["chart_key"])),
         )
 
     def load(self, index: int, saved: Saved) -> None:
         self.make_room(saved.world["rules"][0])
+        if saved.hand_made is not None:
+            self._shelve(saved.world["rules"][0], saved.hand_made)
         roots = {old: self.plant(tree) for old, tree in saved.trees.items()}
         raw(self.worlds)[index] = raw(saved.world)[0]
         self.marks[index], self.routes[index] = np.zeros((), self.marks.dtype), 0

@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 
 from navalrogue.settings import content, stock, systems
 from navalrogue.settings.content import RowName
+from navalrogue.settings.hand_made import HandMade
 from navalrogue.settings.sections import MAX_PORTS, MAX_SHIPS, Section
-from navalrogue.settings.terrain import Terrain
+from navalrogue.settings.terrain import Cellular, Choice, Clusters, Regions, Reliefs, Terrain, Voronoi
 from navalrogue.settings.voyage import (
     Boss,
     Enemies,
@@ -30,6 +31,14 @@ class Settings(Section):
     """A complete, consistent set of figures. `navalrogue.config.load_settings` makes one from user input."""
 
     world: Terrain = Terrain.model_construct()
+    terrain: Choice = Field(
+        default=["perlin"], description="A generator, a list of them for each level to pick from, or a chart file"
+    )
+    cellular: Cellular = Cellular.model_construct()
+    voronoi: Voronoi = Voronoi.model_construct()
+    regions: Regions = Regions.model_construct()
+    clusters: Clusters = Clusters.model_construct()
+    relief: Reliefs = Reliefs.model_construct()
     wind: Wind = Wind.model_construct()
     sailing: Sailing = Sailing.model_construct()
     guns: Guns = Guns.model_construct()
@@ -72,6 +81,7 @@ class Settings(Section):
         guns, world = self.guns, self.world
         turning_circle_m = math.hypot(self.sailing.hull_length_m, self.sailing.hull_beam_m)
         level_shot_m = guns.muzzle_mps**2 / guns.gravity_mps2
+        side = self.terrain.side if isinstance(self.terrain, HandMade) else 0
         for holds, complaint in (
             (self.wind.min_mps <= self.wind.max_mps, "wind.min_mps is above wind.max_mps"),
             (self.loot.min_gold <= self.loot.max_gold, "loot.min_gold is above loot.max_gold"),
@@ -84,6 +94,16 @@ class Settings(Section):
                 turning_circle_m < world.channel_cells * world.cell_m,
                 f"a hull of sailing.hull_length_m and sailing.hull_beam_m needs {turning_circle_m:.1f} m "
                 "to turn in, more than world.channel_cells of world.cell_m",
+            ),
+            (side <= world.size_cells, f"world.size_cells is less than the chart's {side} symbols a side"),
+            (
+                self.cellular.min_passes <= self.cellular.max_passes,
+                "cellular.min_passes is above cellular.max_passes",
+            ),
+            (any(region.weight for _, region in self.regions), "the weights of the regions are all zero"),
+            (
+                self.clusters.min_width_cells <= self.clusters.max_width_cells,
+                "clusters.min_width_cells is above clusters.max_width_cells",
             ),
             (self.biomes.on or not self.keys.on, "keys.on needs biomes.on, as each biome has a beacon"),
             (

@@ -14,6 +14,7 @@ from navalrogue.world.lagoon import bar_lanes, dig_lagoon
 from navalrogue.world.lanes import OPEN, lane_at, mark_lanes
 from navalrogue.world.routes import forget_routes
 from navalrogue.world.shore import write_cells
+from navalrogue.world.sources.choice import raise_other_terrain
 from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS, raise_terrain
 from navalrogue.world.workshop import Workshop
 
@@ -45,7 +46,8 @@ _SETTINGS_AT_FAULT = {
 
 
 def unplayable(level: int, fault: int) -> NavalRogueError:
-    return NavalRogueError(f"no chart drawn for level {level} had room for {_SETTINGS_AT_FAULT[Fault(fault)]}")
+    lack = _SETTINGS_AT_FAULT[Fault(fault)]
+    return NavalRogueError(f"no chart drawn for level {level} had room for {lack}, or the choice of terrain")
 
 
 @kernel
@@ -53,7 +55,9 @@ def _draw_chart(world: World, chart: Chart, workshop: Workshop) -> None:
     terrain, size = world.rules.terrain, world.rules.terrain.size_cells
     area, rows = size * size, CHUNK_ROWS + TABLE_ROWS
     heights = workshop.bytes[:area].reshape((size, size))
-    raise_terrain(heights, workshop.floats[: rows * size].reshape((rows, size)), draw_key(world.layout), terrain)
+    if not raise_other_terrain(world, chart, workshop, heights):
+        floats = workshop.floats[: rows * size].reshape((rows, size))
+        raise_terrain(heights, floats, draw_key(world.layout), terrain)
     landmarks.draw_climate(world)
     dig_lagoon(world, heights)
     landmarks.raise_rocks(world, heights)
@@ -67,12 +71,13 @@ def _populate(world: World, chart: Chart, swap: bool) -> Fault:
     if not placement.place_ports(world, chart):
         return Fault.PORTS
     if world.rules.mission == Mission.DUEL:
-        return Fault.NONE if placement.place_duellists(world, chart, swap) else Fault.DUEL
+        placed = placement.place_marked_duellists(world, swap) or placement.place_duellists(world, chart, swap)
+        return Fault.NONE if placed else Fault.DUEL
     if not placement.place_player(world, chart):
         return Fault.PLAYER
     if not placement.place_enemies(world, chart):
         return Fault.ENEMIES
-    if has_boss(world) and not (placement.moor_in_lagoon(world) or placement.place_fleet(world, chart)):
+    if has_boss(world) and not (placement.moor_at_anchorage(world) or placement.place_fleet(world, chart)):
         return Fault.FLEET
     if landmarks.lacks_beacons(world, chart):
         return Fault.BEACONS

@@ -14,8 +14,10 @@ from navalrogue.kernels.vectors import scaled
 from navalrogue.state import PLAYER, Chart, World
 from navalrogue.world.chart import cell_centre_m, is_in_view, sea_room_m, width_m
 from navalrogue.world.climate import region_at
-from navalrogue.world.placement import are_apart, draw_cell, draw_spawn_m, has_room, is_free, put
+from navalrogue.world.marks import is_near_mark, is_near_marked_boss
+from navalrogue.world.placement import ESCORT_RADII, are_apart, draw_cell, draw_spawn_m, has_room, is_free, put
 
+_ROCK_ROOM_CELLS = 5
 _BEACON_DRAWS = 600
 _DARTS = 30  # for each rock, site or ship beside another
 _BEACON_SPACING = 0.2  # of the map's width
@@ -33,27 +35,42 @@ def first_guard(world: World, beacon: int) -> int:
 
 @kernel
 def _is_lonely(world: World, point_m: complex) -> bool:
-    """Whether a rock there is clear of the others, and of the lagoon's moat."""
+    """Whether a rock there is clear of the others, of the lagoon's moat and of a chart's marks."""
     systems, expedition = world.rules.expedition, world.expedition
     lonely = not expedition.barred or are_apart(expedition.lagoon_m, point_m, systems.keys.lagoon_m + 150)
+    clear_m = (ESCORT_RADII + 4) * world.hull_radius_m
+    lonely &= not (is_near_mark(world, point_m, clear_m) or is_near_marked_boss(world, point_m, clear_m))
     for rock in range(expedition.rock_count):
         lonely &= are_apart(expedition.rocks_m[rock], point_m, systems.sites.spacing_m)
     return lonely
 
 
+@kernel
+def _is_offshore(heights: NDArray[np.uint8], water: int, row: int, column: int) -> bool:
+    """Whether there is room to sail past on every side."""
+    if min(row, column) < _ROCK_ROOM_CELLS or max(row, column) >= len(heights) - _ROCK_ROOM_CELLS:
+        return False
+    for north in range(row - _ROCK_ROOM_CELLS, row + _ROCK_ROOM_CELLS + 1):
+        for east in range(column - _ROCK_ROOM_CELLS, column + _ROCK_ROOM_CELLS + 1):
+            if heights[north, east] >= water:
+                return False
+    return True
+
+
 @expedition_kernel
 def raise_rocks(world: World, heights: NDArray[np.uint8]) -> None:
     """Each is a column of land with sea on all sides."""
-    expedition, water, last = world.expedition, world.rules.terrain.water_height_cubes, len(heights) - 4
+    expedition, water, wanted = (
+        world.expedition,
+        world.rules.terrain.water_height_cubes,
+        world.rules.expedition.sites.rocks,
+    )
     expedition.rock_count = 0
-    for _ in range(_DARTS * world.rules.expedition.sites.rocks):
+    for _ in range(_DARTS * wanted):
+        if expedition.rock_count == wanted:
+            break
         row, column = draw_cell(world)
-        fits = (
-            3 <= row <= last and 3 <= column <= last and expedition.rock_count < world.rules.expedition.sites.rocks
-        )
-        for near in range(9 if fits else 0):
-            fits &= heights[row + 3 * (near // 3 - 1), column + 3 * (near % 3 - 1)] < water
-        if fits and _is_lonely(world, cell_centre_m(world, row, column)):
+        if _is_offshore(heights, water, row, column) and _is_lonely(world, cell_centre_m(world, row, column)):
             heights[row, column] = water + (draw_word(world.layout) & 1)
             expedition.rocks_m[expedition.rock_count] = cell_centre_m(world, row, column)
             expedition.rock_count += 1
@@ -81,20 +98,36 @@ def _suits_beacon(world: World, chart: Chart, number: int, point_m: complex) -> 
     fits &= are_apart(
         world.ships[PLAYER].position_m, point_m, rules.enemies.spacing_m + rules.expedition.keys.zone_m
     )
-    for other in range(number):
-        fits &= are_apart(world.expedition.beacons[other].position_m, point_m, spacing_m)
+    for other in range(BEACONS):
+        other_m = world.expedition.beacons[other].position_m
+        fits &= other_m == 0 or are_apart(other_m, point_m, spacing_m)
     return fits and region_at(world, point_m, 0.0) == number
+
+
+@kernel
+def _light_beacon(world: World, chart: Chart, number: int, point_m: complex) -> bool:
+    """False if its guards have no room."""
+    for guard in range(first_guard(world, number), first_guard(world, number + 1)):
+        if not _place_near(world, chart, guard, point_m, draw_direction(world.layout)):
+            return False
+    world.expedition.beacons[number].position_m = point_m
+    return True
+
+
+@kernel
+def _place_marked_beacon(world: World, chart: Chart, point_m: complex) -> bool:
+    """As that of its biome, or else of the next that has none yet."""
+    number = region_at(world, point_m, 0.0)
+    while world.expedition.beacons[number].position_m != 0:
+        number = (number + 1) % BEACONS
+    return has_room(world, chart, point_m) and _light_beacon(world, chart, number, point_m)
 
 
 @kernel
 def _place_beacon(world: World, chart: Chart, number: int) -> bool:
     for _ in range(_BEACON_DRAWS):
         point_m = draw_spawn_m(world)
-        fits = _suits_beacon(world, chart, number, point_m)
-        for guard in range(first_guard(world, number), first_guard(world, number + 1)):
-            fits = fits and _place_near(world, chart, guard, point_m, draw_direction(world.layout))
-        if fits:
-            world.expedition.beacons[number].position_m = point_m
+        if _suits_beacon(world, chart, number, point_m) and _light_beacon(world, chart, number, point_m):
             return True
     return False
 
@@ -102,8 +135,16 @@ def _place_beacon(world: World, chart: Chart, number: int) -> bool:
 @expedition_kernel
 def lacks_beacons(world: World, chart: Chart) -> bool:
     """Place each beacon and its guards, and say if any had no room."""
-    for number in range(BEACONS if world.rules.expedition.keys.on else 0):
-        if not _place_beacon(world, chart, number):
+    if not world.rules.expedition.keys.on:
+        return False
+    beacons, marks = world.expedition.beacons, world.rules.source.marks
+    for number in range(BEACONS):
+        beacons[number].position_m = 0j
+    for mark in range(marks.beacon_count):
+        if not _place_marked_beacon(world, chart, marks.beacons_m[mark]):
+            return True
+    for number in range(BEACONS):
+        if beacons[number].position_m == 0 and not _place_beacon(world, chart, number):
             return True
     return False
 

@@ -8,7 +8,8 @@ import math
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_below, draw_between, draw_direction
 from navalrogue.kernels.vectors import TO_PORT, direction, from_angle, scaled, squared
-from navalrogue.state import PLAYER, Chart, Mission, Ship, World
+from navalrogue.state import PLAYER, Chart, Mission, Port, Ship, World
+from navalrogue.world import marks
 from navalrogue.world.chart import (
     blocks_ships,
     can_sail_between,
@@ -22,7 +23,7 @@ from navalrogue.world.chart import (
 from navalrogue.world.lanes import OPEN, lane_at
 
 _DRAWS = 2000
-_ESCORT_RADII = 6  # an escort lies this many hull radii from the flagship
+ESCORT_RADII = 6  # an escort lies this many hull radii from the flagship
 _ABREAST_RADII = 6  # between the ships of one side of a duel
 
 
@@ -61,17 +62,33 @@ def _seaward(world: World, chart: Chart, row: int, column: int) -> complex:
 
 
 @kernel
+def lay_port(world: World, chart: Chart, port: Port, row: int, column: int) -> bool:
+    """On a coast cell, the way that it already faces. False if it has no berth there."""
+    port.position_m = cell_centre_m(world, row, column)
+    shore_m = port.position_m + scaled(port.facing, world.rules.terrain.cell_m)
+    port.berth_m = shore_m + scaled(port.facing, 3 * world.hull_radius_m)
+    return has_room(world, chart, port.berth_m) and is_in_view(world, chart, shore_m, port.berth_m)
+
+
+@expedition_kernel
+def _place_marked_port(world: World, chart: Chart, index: int) -> bool:
+    place = scaled(world.rules.source.marks.ports_m[index], world.cells_per_m)
+    port, row, column = world.ports[index], int(place.imag), int(place.real)
+    port.facing = world.rules.source.marks.facings[index]
+    return blocks_ships(world, chart, row, column) and lay_port(world, chart, port, row, column)
+
+
+@kernel
 def _place_port(world: World, chart: Chart, index: int) -> bool:
     rules, port = world.rules, world.ports[index]
+    if index < marks.marked_ports(world):
+        return _place_marked_port(world, chart, index)
     for _ in range(10 * _DRAWS):
         row, column = draw_cell(world)
         port.facing = _seaward(world, chart, row, column)
         if port.facing == 0:
             continue
-        port.position_m = cell_centre_m(world, row, column)
-        shore_m = port.position_m + scaled(port.facing, rules.terrain.cell_m)
-        port.berth_m = shore_m + scaled(port.facing, 3 * world.hull_radius_m)
-        fits = has_room(world, chart, port.berth_m) and is_in_view(world, chart, shore_m, port.berth_m)
+        fits = lay_port(world, chart, port, row, column)
         for other in range(index):
             fits &= are_apart(world.ports[other].position_m, port.position_m, rules.ports.spacing_m)
         if fits:
@@ -131,13 +148,26 @@ def _stationed_enemies(world: World) -> int:
 
 
 @kernel
+def _fleet_m(world: World) -> float:
+    """A ship this far from the flagship is clear of its escorts."""
+    return (ESCORT_RADII + 3) * world.hull_radius_m
+
+
+@kernel
 def place_player(world: World, chart: Chart) -> bool:
     """In open water with a clear course ahead; when reaching a port wins, as far from one as they are apart."""
     rules = world.rules
+    if marks.marked_player_m(world) != 0:
+        put(world.ships[PLAYER], marks.marked_player_m(world), rules.source.marks.heading)
+        return has_room(world, chart, marks.marked_player_m(world))
     for _ in range(_DRAWS):
         point_m, heading = draw_spawn_m(world), draw_direction(world.layout)
         fits = has_room(world, chart, point_m) and _is_clear_ahead(world, chart, point_m, heading)
         fits &= _lagoon_m(world) == 0 or are_apart(_lagoon_m(world), point_m, rules.boss.distance_m)
+        fits &= not marks.is_near_marked_boss(world, point_m, max(rules.boss.distance_m, _fleet_m(world)))
+        fits &= not marks.is_near_marked_enemy(
+            world, point_m, max(rules.enemies.spacing_m, 3 * world.hull_radius_m)
+        )
         for index in range(rules.ports.count if rules.mission == Mission.NAVIGATE else 0):
             fits &= are_apart(
                 world.ports[index].berth_m, point_m, max(rules.ports.spacing_m, 2 * rules.ports.zone_m)
@@ -161,14 +191,22 @@ def _face_nearest_enemy(world: World, chart: Chart, placed: int) -> None:
 @kernel
 def place_enemies(world: World, chart: Chart) -> bool:
     placed, roaming = 1, world.rules.enemy_count - _stationed_enemies(world)
+    for mark in range(min(marks.marked_enemies(world), roaming)):
+        point_m = complex(world.rules.source.marks.enemies_m[mark])
+        if not has_room(world, chart, point_m):
+            return False
+        put(world.ships[placed], point_m, draw_direction(world.layout))
+        placed += 1
     for _ in range(_DRAWS):
         if placed > roaming:
             break
         point_m = draw_spawn_m(world)
-        if is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m):
+        fits = is_free(world, chart, point_m, placed, world.rules.enemies.spacing_m)
+        if fits and not marks.is_near_marked_boss(world, point_m, _fleet_m(world)):
             put(world.ships[placed], point_m, draw_direction(world.layout))
             placed += 1
-    _face_nearest_enemy(world, chart, placed)
+    if marks.marked_player_m(world) == 0:
+        _face_nearest_enemy(world, chart, placed)
     return placed > roaming
 
 
@@ -176,19 +214,20 @@ def place_enemies(world: World, chart: Chart) -> bool:
 def _moor(world: World, member: int, centre_m: complex, heading: complex) -> complex:
     """Put a ship of the fleet in its place: the flagship at the centre, and the escorts in a ring round it."""
     bearing = heading * TO_PORT * from_angle(2 * math.pi * member / max(world.rules.boss.escorts, 1))
-    point_m = centre_m + scaled(bearing, _ESCORT_RADII * world.hull_radius_m if member else 0.0)
+    point_m = centre_m + scaled(bearing, ESCORT_RADII * world.hull_radius_m if member else 0.0)
     put(world.ships[1 + world.rules.enemy_count + member], point_m, heading)
     return point_m
 
 
 @expedition_kernel
-def moor_in_lagoon(world: World) -> bool:
-    """False if there is none."""
-    if world.expedition.barred:
-        world.rumour_m, heading = _lagoon_m(world), draw_direction(world.layout)
+def moor_at_anchorage(world: World) -> bool:
+    """Put the fleet in the lagoon, or else at its mark. False if there is neither."""
+    centre_m = _lagoon_m(world) if world.expedition.barred else marks.marked_boss_m(world)
+    if centre_m != 0:
+        world.rumour_m, heading = centre_m, draw_direction(world.layout)
         for member in range(1 + world.rules.boss.escorts):
-            _moor(world, member, _lagoon_m(world), heading)
-    return world.expedition.barred
+            _moor(world, member, centre_m, heading)
+    return centre_m != 0
 
 
 @kernel
@@ -196,13 +235,11 @@ def place_fleet(world: World, chart: Chart) -> bool:
     rules, flagship, start_m = world.rules, 1 + world.rules.enemy_count, world.ships[PLAYER].position_m
     for _ in range(_DRAWS):
         centre_m, heading = draw_spawn_m(world), draw_direction(world.layout)
-        margin_m = scaled(1 + 1j, 2 * _ESCORT_RADII * world.hull_radius_m)  # to fight in
+        margin_m = scaled(1 + 1j, 2 * ESCORT_RADII * world.hull_radius_m)  # to fight in
         fits = on_map(world, centre_m - margin_m) and on_map(world, centre_m + margin_m)
         fits &= are_apart(centre_m, start_m, rules.boss.distance_m)
         if rules.mission == Mission.BOSS_FLEET:
-            fits &= not are_apart(
-                centre_m, start_m, rules.boss.distance_m + 2 * _ESCORT_RADII * world.hull_radius_m
-            )
+            fits &= not are_apart(centre_m, start_m, rules.boss.distance_m + 2 * ESCORT_RADII * world.hull_radius_m)
         for member in range(1 + rules.boss.escorts if fits else 0):
             point_m = _moor(world, member, centre_m, heading)
             fits &= is_free(world, chart, point_m, flagship, rules.enemies.spacing_m / 2)
@@ -213,6 +250,17 @@ def place_fleet(world: World, chart: Chart) -> bool:
             world.rumour_m = centre_m + scaled(bearing, 0.9 * astray_m)
             return True
     return False
+
+
+@expedition_kernel
+def place_marked_duellists(world: World, swap: bool) -> bool:
+    """Facing each other, if the chart marks both ships of a single combat."""
+    if marks.marked_player_m(world) == 0 or not marks.marked_enemies(world) or world.rules.enemy_count > 1:
+        return False
+    first_m, second_m = marks.marked_player_m(world), complex(world.rules.source.marks.enemies_m[0])
+    put(world.ships[int(swap)], first_m, direction(second_m - first_m))
+    put(world.ships[1 - int(swap)], second_m, direction(first_m - second_m))
+    return True
 
 
 @kernel
