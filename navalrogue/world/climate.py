@@ -1,12 +1,14 @@
 """Biomes. Heat comes from latitude and height, and moisture from noise; the nearest preset on that plane wins."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import entry, kernel
+from navalrogue.kernels.records import Array
 from navalrogue.kernels.vectors import dot, scaled, squared
 from navalrogue.settings.content import Biome
 from navalrogue.state import Chart, World
-from navalrogue.world.chart import ROOTS, cell_at, land_height_m, width_m
+from navalrogue.world.chart import ROOTS, cell_at, cell_centre_m, land_height_m, width_m
 from navalrogue.world.terrain import fade, gradient, lattice_origin
 
 # Heat + moisture * 1j, in the order of `Biome`: the Whittaker plane's four corners.
@@ -62,3 +64,11 @@ def waters_at(world: World, chart: Chart, point_m: complex) -> int:
     if cells > _OCEAN_CELLS or not world.rules.expedition.biomes.on:
         return Biome.OCEAN.value
     return Biome.BEACH.value if cells < _BEACH_CELLS else region_at(world, point_m, 0.0)
+
+
+@entry
+def map_biomes(worlds: Array[World], chart: Chart, biomes: NDArray[np.uint8]) -> None:
+    """Write `biome_at` for each cell of the first world."""
+    for row in range(len(biomes)):
+        for column in range(len(biomes)):
+            biomes[row, column] = biome_at(worlds[0], chart, cell_centre_m(worlds[0], row, column))

@@ -13,9 +13,13 @@ def map_level(
     env: Env = "Voyage",
     level: Level = 0,
     config: Config = None,
+    terrain: Annotated[
+        str | None, Option(metavar="NAME", help="perlin, cellular, voronoi, clusters, tutorial, or a chart file.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="A PNG file.  [default: ENV-LEVEL.png]")] = None,
 ) -> None:
     """Draw a level's chart as a PNG."""
+    from navalrogue.config import read_config
     from navalrogue.errors import NavalRogueError
     from navalrogue.files import write_atomically
     from navalrogue_cli.chart import draw_chart
@@ -24,7 +28,11 @@ def map_level(
 
     if out is not None and out.suffix.lower() != ".png":
         raise NavalRogueError(f"--out must end in .png, not {str(out)!r}")
-    simulation = Simulation(env, config=config)
+    if terrain is None:
+        simulation = Simulation(env, config=config)
+    else:
+        changes = {key: value for key, value in read_config(config).items() if key.lower() != "terrain"}
+        simulation = Simulation(env, config=changes | {"terrain": terrain})
     simulation.reset(check_start(0, {"level": level}, 1), simulation.new_observations())
     name, contents = simulation.scenario.name, io.BytesIO()
     draw_chart(simulation.batch, 0, f"{name}, level {level}").save(contents, "PNG")
