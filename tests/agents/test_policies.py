@@ -8,7 +8,7 @@ import safetensors.numpy
 from agent_helpers import chaser, linear_policy
 from navalrogue import NavalRogueError
 from navalrogue.actions import MASK_SIZE
-from navalrogue.senses.features import FEATURE_COUNT, FEATURE_INDEX
+from navalrogue.senses.features import FEATURE_COUNT, FEATURE_INDEX, FEATURES
 from navalrogue_envs.policies import Description, Policy, load_policy
 
 
@@ -98,3 +98,18 @@ def test_other_files_are_refused(tmp_path):
         path.write_bytes(contents)
         with pytest.raises(NavalRogueError, match="not a whole safetensors file"):
             load_policy(path)
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_a_batch_of_any_size_gets_the_choices_of_a_plain_matrix_product(activation):
+    random, names = np.random.default_rng(0), list(FEATURE_INDEX)[22::-1]
+    arrays = {"0.weight": (19, 23), "0.bias": 19, "1.weight": (3, 19), "1.bias": 3}
+    arrays = {name: random.normal(size=shape) for name, shape in arrays.items()}
+    features = {name: FEATURES[FEATURE_INDEX[name]].figure.scale for name in names}
+    branches = {"guns": ["none", "port", "starboard"]}
+    policy = Policy(Description(features=features, branches=branches, activation=activation), arrays)
+    obs = random.uniform(-1, 1, (300, FEATURE_COUNT)) * (random.random((300, FEATURE_COUNT)) < 0.6)
+    hidden = obs[:, 22::-1] @ arrays["0.weight"].T + arrays["0.bias"]
+    hidden = np.tanh(hidden) if activation == "tanh" else hidden.clip(0)
+    expected = (hidden @ arrays["1.weight"].T + arrays["1.bias"]).argmax(axis=1).tolist()
+    assert policy.act(obs)[:, 3].tolist() == [policy.act(row)[3] for row in obs] == expected

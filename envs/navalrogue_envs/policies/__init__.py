@@ -1,4 +1,4 @@
-"""Trained policies, which run on numpy alone."""
+"""Trained policies, which run without torch."""
 
 from navalrogue_envs.policies.policy import POLICY_FILE, Description, Policy, load_policy, pretrained_policies
 

@@ -9,16 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from navalrogue.actions import BRANCH_COUNT, BRANCHES, CHOICES, MASK_SIZE, Actions
+from navalrogue.actions import ALL_BRANCHES, ALL_CHOICES, Actions
 from navalrogue.errors import NavalRogueError
-from navalrogue.senses.features import FEATURE_COUNT, FEATURE_INDEX, FEATURES
-from navalrogue_envs.policies.chance import draw_shares, pick
+from navalrogue.kernels.records import Records, zeros
+from navalrogue.layouts import EXPEDITION, LAYOUTS, STANDARD
+from navalrogue.senses.features import ALL_FEATURES, FEATURE_INDEX
+from navalrogue_envs.policies.chance import draw_shares
+from navalrogue_envs.policies.kernels import Floats, Integers, Output, apply_layer, choose, scratch_for
 from navalrogue_envs.policies.storage import Arrays, read_arrays, write_arrays
 
 POLICY_FILE = "policy.safetensors"  # its name in a run folder
 PRETRAINED = Path(__file__).parent / "pretrained"
 
-_MASKED_LOGIT = -1e30
+_LAYOUT_OF = {(len(layout.features),): layout for layout in LAYOUTS}
+_NO_MASKS, _NO_SHARES = np.ones((0, 0), np.bool_), np.ones((0, 0))
 
 
 class Description(BaseModel):
@@ -39,11 +43,10 @@ class Description(BaseModel):
     commands: list[str] = []  # that trained it, in order
 
 
-class _Head(NamedTuple):
-    branch: int  # its place in an action
-    outputs: slice
-    choices: NDArray[np.int64]  # the action's value for each output
-    mask_columns: NDArray[np.int64]
+class _Layer(NamedTuple):
+    columns: Integers  # of its input, in order
+    weight: Floats  # a row for each of those
+    bias: Floats
 
 
 def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
@@ -52,19 +55,20 @@ def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> N
         raise NavalRogueError(f"the environment has no {kind} {', '.join(map(repr, missing[:5]))}{more}")
 
 
-def _bind_heads(branches: Mapping[str, Sequence[str]]) -> list[_Head]:
-    _require_known("action branch", branches, BRANCHES)
-    heads, first = [], 0
+def _bind_outputs(branches: Mapping[str, Sequence[str]]) -> Records:
+    _require_known("action branch", branches, ALL_BRANCHES)
+    rows: list[tuple[int, ...]] = []
     for name, labels in branches.items():
-        _require_known(f"{name} choice", labels, BRANCHES[name])
-        branch, choices = list(BRANCHES).index(name), np.array([BRANCHES[name].index(label) for label in labels])
-        heads.append(_Head(branch, slice(first, first + len(labels)), choices, sum(CHOICES[:branch]) + choices))
-        first += len(labels)
-    return heads
+        _require_known(f"{name} choice", labels, ALL_BRANCHES[name])
+        branch, end = list(ALL_BRANCHES).index(name), len(rows) + len(labels)
+        choices = map(ALL_BRANCHES[name].index, labels)
+        rows += [(branch, choice, sum(ALL_CHOICES[:branch]) + choice, end) for choice in choices]
+    outputs = zeros(Output, len(rows))
+    outputs[:] = rows
+    return outputs
 
 
-def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[tuple[NDArray[Any], NDArray[Any]]]:
-    """In float64: a float32 product rounds differently with the batch's size, often enough to change a choice."""
+def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[_Layer]:
     layers = []
     for index in range(max(1, (len(arrays) + 1) // 2)):
         weight, bias = arrays.get(f"{index}.weight"), arrays.get(f"{index}.bias")
@@ -74,7 +78,7 @@ def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[tuple[NDArr
             raise NavalRogueError(
                 f"layer {index} gets {inputs} inputs, but has weights {weight.shape} and biases {bias.shape}"
             )
-        layers.append((weight.astype(np.float64), bias.astype(np.float64)[:, None]))
+        layers.append(_Layer(np.arange(inputs, dtype=np.int64), weight.T.copy(), bias))
         inputs = len(bias)
     if inputs != outputs:
         raise NavalRogueError(f"the last layer has {inputs} outputs for {outputs} choices")
@@ -82,7 +86,10 @@ def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[tuple[NDArr
 
 
 class Policy:
-    """`arrays` holds `0.weight` (outputs by inputs), `0.bias`, `1.weight` and so on."""
+    """`arrays` holds `0.weight` (outputs by inputs), `0.bias`, `1.weight` and so on.
+
+    Outside an expedition, the expedition's features read as zero and its branches are left out.
+    """
 
     memoryless = comparable = True
 
@@ -90,13 +97,16 @@ class Policy:
         self.description, self.frame_skip = description, description.frame_skip
         self.arrays = {name: np.array(array, np.float32) for name, array in arrays.items()}
         _require_known("feature", description.features, FEATURE_INDEX)
-        self._columns = np.array([FEATURE_INDEX[name] for name in description.features], np.int64)
-        self._heads = _bind_heads(description.branches)
-        self._mask_columns = np.array([column for head in self._heads for column in head.mask_columns], np.int64)
-        outputs = len(self._mask_columns)
-        self._layers = _chain_layers(self.arrays, len(self._columns), outputs)
-        scales = np.array([FEATURES[column].figure.scale for column in self._columns])
-        self._layers[0][0][:] *= scales / list(description.features.values())
+        self._outputs = _bind_outputs(description.branches)
+        first, *later = _chain_layers(self.arrays, len(description.features), len(self._outputs))
+        columns = np.array([FEATURE_INDEX[name] for name in description.features], np.int64)
+        scales = np.array([ALL_FEATURES[column].figure.scale for column in columns])
+        weight = (first.weight * (scales / list(description.features.values()))[:, None]).astype(np.float32)
+        self._layers = {}
+        for layout in LAYOUTS:
+            present = columns < len(layout.features)
+            self._layers[layout] = [_Layer(columns[present], weight[present], first.bias), *later]
+        self._widest = max(len(layer.columns) for layer in (first, *later))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Policy) or self.description != other.description:
@@ -107,41 +117,32 @@ class Policy:
     def __hash__(self) -> int:
         return hash(self.arrays["0.bias"].shape)
 
-    def _logits(self, inputs: NDArray[np.float32]) -> NDArray[np.float64]:
-        """A row for each output, so that the work on a branch runs along whole rows."""
-        values = inputs.astype(np.float64).T
-        for depth, (weight, bias) in enumerate(self._layers):
-            if depth and self.description.activation == "tanh":
+    def _logits(self, values: Floats, layers: Sequence[_Layer]) -> Floats:
+        scratch, relu = scratch_for(self._widest), self.description.activation == "relu"
+        for depth, layer in enumerate(layers):
+            if depth and not relu:
                 np.tanh(values, out=values)
-            elif depth:
-                np.maximum(values, 0, out=values)
-            values = weight @ values
-            values += bias
+            inputs, values = values, np.empty((len(values), len(layer.bias)), np.float32)
+            apply_layer(inputs, *layer, relu and depth > 0, *scratch, values)
         return values
 
     def act(self, obs: NDArray[np.float32], mask: Any = None, episode_start: Any = None) -> Actions:
         """An action for one observation, or for each of a batch. `mask` is what `action_masks()` returns."""
-        shape = np.shape(obs)
-        if shape[-1:] != (FEATURE_COUNT,):
-            raise NavalRogueError(f"a policy takes observations of {FEATURE_COUNT} features, not shape {shape}")
-        if mask is not None and np.shape(mask) != (*shape[:-1], MASK_SIZE):
-            raise NavalRogueError(f"the mask must have shape {(*shape[:-1], MASK_SIZE)}, not {np.shape(mask)}")
-        rows = np.reshape(obs, (-1, FEATURE_COUNT))
-        logits, actions = (
-            self._logits(rows.take(self._columns, axis=1)),
-            np.zeros((len(rows), BRANCH_COUNT), np.int64),
-        )
+        rows, masks = np.ascontiguousarray(obs, np.float32), _NO_MASKS
+        if (layout := _LAYOUT_OF.get(rows.shape[-1:])) is None:
+            raise NavalRogueError(
+                f"a policy takes observations of {len(STANDARD.features)} features, "
+                f"or {len(EXPEDITION.features)} in an expedition, not shape {np.shape(obs)}"
+            )
+        batch, rows = rows.shape[:-1], rows.reshape(-1, rows.shape[-1])
+        if mask is not None and np.shape(mask) != (*batch, layout.mask_size):
+            raise NavalRogueError(f"the mask must have shape {(*batch, layout.mask_size)}, not {np.shape(mask)}")
         if mask is not None and self.description.masked:
-            logits = np.where(np.reshape(mask, (-1, MASK_SIZE)).T[self._mask_columns], logits, _MASKED_LOGIT)
-        shares = None if self.description.greedy else draw_shares(rows, 0, BRANCH_COUNT)
-        for head in self._heads:
-            scores = logits[head.outputs]
-            if shares is None:
-                chosen = scores.argmax(axis=0)
-            else:
-                chosen = pick(np.exp(scores - scores.max(axis=0)), shares[head.branch])
-            actions[:, head.branch] = head.choices[chosen]
-        return actions.reshape(*shape[:-1], BRANCH_COUNT)
+            masks = np.ascontiguousarray(mask, np.bool_).reshape(-1, layout.mask_size)
+        actions = np.zeros((len(rows), len(layout.branches)), np.int64)
+        shares = _NO_SHARES if self.description.greedy else draw_shares(rows, 0, len(layout.branches))
+        choose(self._logits(rows, self._layers[layout]), self._outputs, masks, shares, actions)
+        return actions.reshape(*batch, len(layout.branches))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_arrays(Path(path), "policy", self.description, self.arrays)

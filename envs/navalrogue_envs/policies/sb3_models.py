@@ -18,10 +18,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import BRANCHES, CHOICES
 from navalrogue.batch.pilots import MAX_FRAME_SKIP
 from navalrogue.errors import NavalRogueError, require, whole_number
-from navalrogue.senses.features import FEATURE_COUNT, FEATURES
+from navalrogue.layouts import EXPEDITION, LAYOUTS, STANDARD, Layout
 from navalrogue.state import DECISION_TICKS
 from navalrogue_envs.policies.policy import Description, Policy
 from navalrogue_envs.policies.storage import MAX_FILE_BYTES
@@ -29,7 +28,11 @@ from navalrogue_envs.policies.storage import MAX_FILE_BYTES
 command_line = SimpleNamespace(allow_pickle=False)  # what `navalrogue --allow-pickle` sets
 
 _MASKABLE = "sb3_contrib.common.maskable.policies"
-_PLAIN_MODULES = ("stable_baselines3.common.policies", _MASKABLE)
+_DEFAULT_ACTIVATIONS = {  # of the plain policies, by module
+    "stable_baselines3.common.policies": "tanh",
+    _MASKABLE: "tanh",
+    "navalrogue_agents.training.fast.policy": "relu",
+}
 _PLAIN_KEYWORDS = {
     *(":type:", ":serialized:", "net_arch", "activation_fn", "ortho_init", "share_features_extractor"),
     *("optimizer_class", "optimizer_kwargs", "normalize_images", "log_std_init"),
@@ -38,21 +41,36 @@ _ACTIVATIONS = {f"<class 'torch.nn.modules.activation.{name}'>": name.lower() fo
 _DAMAGE = (zipfile.BadZipFile, zlib.error, pickle.UnpicklingError, LookupError, ValueError, TypeError)
 
 
-def _require_fit(shape: tuple[int, ...], choices: tuple[int, ...], action_kind: str) -> None:
+def _fitting_layout(shape: tuple[int, ...], choices: tuple[int, ...], action_kind: str) -> Layout:
     """A model that takes images is checked when it is first shown something."""
-    if shape != (FEATURE_COUNT,) and len(shape) != 3:
+    layouts = [layout for layout in LAYOUTS if len(shape) == 3 or shape == (len(layout.features),)]
+    if not layouts:
         raise NavalRogueError(
-            f"it takes observations of shape {shape}, and the environment's is {(FEATURE_COUNT,)}"
+            f"it takes observations of shape {shape}, and the environment's is {(len(STANDARD.features),)}, "
+            f"or {(len(EXPEDITION.features),)} in an expedition"
         )
-    if choices != CHOICES:
-        raise NavalRogueError(
-            f"its actions are {action_kind}{list(choices) or ''}, and the environment's MultiDiscrete{[*CHOICES]}"
-        )
+    for layout in layouts:
+        if choices == layout.choices:
+            return layout
+    raise NavalRogueError(
+        f"its actions are {action_kind}{list(choices) or ''}, "
+        f"and the environment's MultiDiscrete{[*layouts[0].choices]}"
+    )
+
+
+def _resized(rows: NDArray[Any], filler: NDArray[Any]) -> NDArray[Any]:
+    """As wide as `filler`, which gives any columns that are missing."""
+    if rows.shape[1] >= len(filler):
+        return rows[:, : len(filler)]
+    return np.hstack([rows, np.tile(filler[rows.shape[1] :], (len(rows), 1))])
 
 
 @dataclass
 class Sb3Actor:
-    """Takes a model's likeliest actions through its `predict`, with masks and memory if it has them."""
+    """Takes a model's likeliest actions through its `predict`, with masks and memory if it has them.
+
+    Like a `Policy`, it plays both in and outside an expedition.
+    """
 
     model: Any
     frame_skip: int
@@ -64,14 +82,20 @@ class Sb3Actor:
         self.name = type(model).__name__
         choices = tuple(np.ravel(getattr(actions, "nvec", ())).tolist())
         try:
-            _require_fit(model.observation_space.shape or (), choices, type(actions).__name__)
+            self._layout = _fitting_layout(model.observation_space.shape or (), choices, type(actions).__name__)
         except NavalRogueError as error:
             raise NavalRogueError(f"the {self.name} model does not fit: {error}") from None
+        self._idle_mask = np.concatenate([np.arange(count) == 0 for count in choices])
         self.memoryless = not hasattr(getattr(model, "policy", model), "lstm_actor")
         self._takes_masks = "action_masks" in inspect.signature(model.predict).parameters
 
-    def act(self, obs: NDArray[Any], mask: NDArray[np.bool_], episode_start: NDArray[np.bool_]) -> Any:
+    def act(self, obs: NDArray[Any], mask: Any, episode_start: NDArray[np.bool_]) -> Any:
         shape, normaliser = self.model.observation_space.shape, getattr(self.model, "_vec_normalize_env", None)
+        widths = obs.shape[1:], np.shape(mask)[1:]
+        played = EXPEDITION if {(len(EXPEDITION.features),), (EXPEDITION.mask_size,)} & {*widths} else STANDARD
+        if played is not self._layout:
+            mask = None if mask is None else _resized(mask, self._idle_mask)
+            obs = _resized(obs, np.zeros(shape, np.float32)) if obs.ndim == len(shape) + 1 == 2 else obs
         if math.prod(shape) != math.prod(obs.shape[1:]):
             raise NavalRogueError(f"the model takes observations of shape {shape}, not {obs.shape[1:]}")
         actions, self._state = self.model.predict(
@@ -81,7 +105,7 @@ class Sb3Actor:
             deterministic=True,
             **{"action_masks": mask} if self._takes_masks else {},
         )
-        return actions
+        return _resized(actions, np.zeros(len(played.branches), actions.dtype))
 
 
 def is_sb3_model(candidate: Any) -> bool:
@@ -103,29 +127,30 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(name)
 
 
-def _check_header(data: dict[str, Any]) -> None:
+def _check_header(data: dict[str, Any]) -> Layout:
     """Beside each pickled field, stable-baselines3 writes its attributes as text."""
     actions = data["action_space"]
     choices = tuple(map(int, re.findall(r"\d+", actions.get("nvec", ""))))
     kind = actions[":type:"].rpartition(".")[2].rstrip("'>")
-    _require_fit(tuple(data["observation_space"]["_shape"] or ()), choices, kind)
+    layout = _fitting_layout(tuple(data["observation_space"]["_shape"] or ()), choices, kind)
     if data.get("_last_original_obs") is not None:
         raise NavalRogueError(
             "it trained behind VecNormalize, whose statistics are not in the file: "
             "load it with that environment, and give the model itself"
         )
+    return layout
 
 
 def _activation(data: dict[str, Any]) -> str | None:
     """That of a plain network, which is all that its weights leave unsaid. None for any other."""
-    keywords = data["policy_kwargs"]
-    is_plain = data["policy_class"]["__module__"] in _PLAIN_MODULES and keywords.keys() <= _PLAIN_KEYWORDS
+    keywords, default = data["policy_kwargs"], _DEFAULT_ACTIVATIONS.get(data["policy_class"]["__module__"])
+    is_plain = default and keywords.keys() <= _PLAIN_KEYWORDS
     if not is_plain or len(data["observation_space"]["_shape"]) != 1:
         return None
-    return _ACTIVATIONS.get(keywords["activation_fn"]) if "activation_fn" in keywords else "tanh"
+    return _ACTIVATIONS.get(keywords["activation_fn"]) if "activation_fn" in keywords else default
 
 
-def _from_weights(archive: zipfile.ZipFile, data: dict[str, Any], frame_skip: int) -> Policy:
+def _from_weights(archive: zipfile.ZipFile, data: dict[str, Any], layout: Layout, frame_skip: int) -> Policy:
     torch = require("torch", "train")
     state = torch.load(io.BytesIO(_member(archive, "policy.pth")), map_location="cpu", weights_only=True)
     hidden = [name.removesuffix(".bias") for name in state if re.match(r"mlp_extractor.policy_net.*bias", name)]
@@ -137,8 +162,8 @@ def _from_weights(archive: zipfile.ZipFile, data: dict[str, Any], frame_skip: in
     if not all(np.isfinite(array).all() for array in arrays.values()):
         raise NavalRogueError("its weights are not all finite")
     description = {
-        "features": {feature.name: feature.figure.scale for feature in FEATURES},
-        "branches": BRANCHES,
+        "features": {feature.name: feature.figure.scale for feature in layout.features},
+        "branches": layout.branches,
         "frame_skip": frame_skip,
         "masked": data["policy_class"]["__module__"] == _MASKABLE,
         "activation": _activation(data),
@@ -162,9 +187,9 @@ def load_sb3(
     frame_skip = whole_number("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
     try:
         with zipfile.ZipFile(path) as archive:
-            _check_header(data := json.loads(_member(archive, "data")))
+            layout = _check_header(data := json.loads(_member(archive, "data")))
             if _activation(data):
-                return _from_weights(archive, data, frame_skip)
+                return _from_weights(archive, data, layout, frame_skip)
     except OSError as error:
         raise NavalRogueError(f"cannot read model {path}: {error.strerror or error}") from None
     except NavalRogueError as error:
