@@ -31,8 +31,8 @@ def arrays_of(trainer):
 
 
 def test_a_short_run_learns_to_beat_corsair():
-    run = train("Duel", steps=1_500_000)
-    assert evaluate(run, episodes=200, levels="validation").win_rate > 0.7
+    run = train("Duel", steps=1_000_000)
+    assert evaluate(run, episodes=200, levels="validation").win_rate > 0.9
 
 
 def test_plain_ppo_trains_on_gym_make():

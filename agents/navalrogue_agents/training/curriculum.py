@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from navalrogue.packing import pack_rules
+from navalrogue.batch.arrays import raw
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.simulation import Simulation
 
@@ -14,10 +14,9 @@ class Curriculum:
     def __init__(self, simulation: Simulation, shares: Mapping[str, float]) -> None:
         self._simulation, self._count = simulation, 0
         for name, share in shares.items():
-            rules = pack_rules(find_scenario(name).mission, default_settings(name))[0]
-            simulation.batch.make_room(rules)
+            rules = simulation.batch.adopt(find_scenario(name).mission, default_settings(name))
             first, self._count = self._count, min(self._count + round(share * simulation.count), simulation.count)
-            simulation.plans["rules"][first : self._count] = rules
+            raw(simulation.plans["rules"])[first : self._count] = raw(rules)[0]
         simulation.configure()  # the batch may have grown
         self._practising = set(range(self._count))
 

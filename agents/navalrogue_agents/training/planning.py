@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, whole_number
+from navalrogue.layouts import Layout
 from navalrogue_agents.evaluation import MAX_SEED
 from navalrogue_agents.training.recipes import Recipe, Schooling, amend, default_recipe, default_schooling
 from navalrogue_agents.training.runs import Budget, Run
@@ -18,6 +19,7 @@ from navalrogue_envs.policies import Policy
 from navalrogue_envs.policies.storage import complaints
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
+from navalrogue_envs.simulation import Simulation
 
 NO_TREE = "none"
 
@@ -100,14 +102,20 @@ def _chosen(run: Run, choices: Choices) -> Run:
         raise NavalRogueError(complaints(error).replace("budget.", "")) from None
 
 
-def _fitted(recipe: Recipe, changes: Mapping[str, Any], start: Policy) -> Recipe:
-    """With the policy's shape and step, and with its features and branches beside the recipe's own."""
+def _fitted(recipe: Recipe, changes: Mapping[str, Any], start: Policy, layout: Layout) -> Recipe:
+    """With the policy's shape and step, and with those of its features and branches that the layout has."""
     shape, description = shape_of(start), start.description
-    recipe = amend(recipe, shape | {"frame_skip": description.frame_skip} | dict(changes))
+    recipe = amend(recipe, shape | {"frame_skip": description.frame_skip, "symmetric": False} | dict(changes))
+    if recipe.symmetric:
+        raise NavalRogueError("cannot start from a policy with symmetric=true, which would change its weights")
     for name, size in shape.items():
         if getattr(recipe, name) != size:
             raise NavalRogueError(f"cannot start from a policy of {name} {size} with another {name}")
-    features, branches = [*recipe.features, *description.features], [*recipe.branches, *description.branches]
+    features = [
+        *recipe.features,
+        *(feature.name for feature in layout.features if feature.name in description.features),
+    ]
+    branches = [*recipe.branches, *(name for name in description.branches if name in layout.branches)]
     return amend(recipe, {"features": list(dict.fromkeys(features)), "branches": list(dict.fromkeys(branches))})
 
 
@@ -116,10 +124,15 @@ def new_run(env: str | None, choices: Choices, start: Policy | None) -> Run:
         raise NavalRogueError("name an environment to train on, or a run to resume")
     name = find_scenario(env).name
     settings = load_settings(choices.config, default_settings(name))
-    recipe, schooling, changes = default_recipe(name, settings), default_schooling(name), choices.recipe or {}
+    layout = Simulation(name, config=settings.model_dump()).layout
+    recipe, schooling, changes = (
+        default_recipe(name, settings, layout),
+        default_schooling(name),
+        choices.recipe or {},
+    )
     if choices.seat == "enemy":
         schooling = Schooling()
-    recipe = amend(recipe, changes) if start is None else _fitted(recipe, changes, start)
+    recipe = amend(recipe, changes) if start is None else _fitted(recipe, changes, start, layout)
     defaults = Run(
         env=name,
         opponent="corsair",
@@ -128,7 +141,7 @@ def new_run(env: str | None, choices: Choices, start: Policy | None) -> Run:
         levels="train",
         seed=0,
         recipe=recipe,
-        features=recipe.feature_names(),
+        features=recipe.feature_names(layout),
         budget=Budget(steps=recipe.steps),
         imitate=schooling.imitate,
         curriculum=dict(schooling.curriculum),
@@ -148,9 +161,12 @@ def resumed_run(earlier: Run, env: str | None, choices: Choices) -> Run:
         raise NavalRogueError("the run trained on a reward function: give the reward again to resume it")
     run = _chosen(earlier, choices)
     run.config = load_settings(choices.config, load_settings(earlier.config)).model_dump()
-    for name in ("features", "branches", "width", "depth"):
+    for name in ("features", "branches", "width", "depth", "symmetric"):
         if getattr(run.recipe, name) != getattr(earlier.recipe, name):
             raise NavalRogueError(f"cannot resume with other {name}: the networks are built on them")
+    layout = Simulation(run.env, config=run.config).layout
+    if missing := {*run.features, *run.recipe.branches} - {*dict(layout.features), *layout.branches}:
+        raise NavalRogueError(f"cannot resume: the environment has no {min(missing)!r}")
     if run.budget.share_spent == 1:
         raise NavalRogueError("the run has finished: give --steps or --seconds to train it further")
     return run

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from navalrogue.actions import BRANCHES
 from navalrogue.errors import NavalRogueError, unknown
+from navalrogue.layouts import Layout
 from navalrogue.settings import Settings
-from navalrogue_envs.observation import FEATURE_NAMES
+from navalrogue_agents.training.mirror import mirror_feature
 from navalrogue_envs.policies.storage import complaints
 from navalrogue_envs.rewards import PRESETS
 from navalrogue_envs.scenarios import default_settings
@@ -42,6 +43,7 @@ class Recipe(BaseModel):
     greedy: bool = Field(
         default=True, description="Whether the saved policy takes its likeliest choice or draws one"
     )
+    symmetric: bool = Field(default=False, description="Whether the networks treat port and starboard alike")
     warm_up: float = Field(
         default=0.04,
         ge=0,
@@ -60,9 +62,17 @@ class Recipe(BaseModel):
     features: Annotated[list[str], Field(min_length=1, description="Patterns of the features to read")] = ["*"]
     branches: Annotated[list[str], Field(min_length=1, description="Action branches to use")] = list(BRANCHES)
 
-    def feature_names(self) -> list[str]:
-        matched = {name for pattern in self.features for name in fnmatch.filter(FEATURE_NAMES, pattern)}
-        return [name for name in FEATURE_NAMES if name in matched]
+    def feature_names(self, layout: Layout) -> list[str]:
+        """Those that the patterns match. It refuses a pattern or a branch that the layout lacks."""
+        names = [feature.name for feature in layout.features]
+        for pattern in self.features:
+            if not fnmatch.filter(names, pattern):
+                raise NavalRogueError(unknown("feature", pattern, names))
+        for branch in self.branches:
+            if branch not in layout.branches:
+                raise NavalRogueError(unknown("action branch", branch, layout.branches))
+        matched = {name for pattern in self.features for name in fnmatch.filter(names, pattern)}
+        return [name for name in names if name in matched or (self.symmetric and mirror_feature(name) in matched)]
 
 
 _SAILING = ["own.speed_mps", "own.turning_radps", "own.sail", "own.aground", "own.wind_*", "land.*"]
@@ -83,6 +93,11 @@ _VOYAGE = {
     **_LONG,
 }
 
+_EXPEDITION = [
+    *("kit.*", "foes.0.*", "shell.*", "keys.left", "keys.held", "keys.in_zone", "keys.next.*", "keys.barrier.*"),
+    *("sites.mines.0.*", "sites.whirlpool.*", "sites.wreck.*", "sites.guide.*", "storm.*", "contract.goal.*"),
+]
+
 # Longer steps make random play travel, so that it finds the port or the foe at all.
 _CHANGES: dict[str, dict[str, Any]] = {
     "Navigate": {
@@ -93,7 +108,13 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "minibatches": 4,
         **_SHORT,
     },
-    "Duel": {"features": [*_SAILING, *_GUNNERY, "ships.0.*"], "steps": 3_000_000, **_FIGHT, **_SHORT},
+    "Duel": {
+        "features": [*_SAILING, *_GUNNERY, "ships.0.*"],
+        "steps": 3_000_000,
+        "symmetric": True,
+        **_FIGHT,
+        **_SHORT,
+    },
     "Skirmish": {"features": [*_FLEET, "frontier.*"], "frame_skip": 8, "n_epochs": 1, "greedy": False, **_FIGHT},
     "BossFleet": {
         "features": [*_FLEET, "boss.*", "purse.owned.standard_*", "chart.roused"],
@@ -102,6 +123,8 @@ _CHANGES: dict[str, dict[str, Any]] = {
     },
     "Voyage": _VOYAGE,
     "Campaign": _VOYAGE,
+    "Expedition": _VOYAGE
+    | {"features": [*_FLEET, *_CRUISE, *_EXPEDITION], "gamma": 0.995, "symmetric": True, "imitation": 0.3},
 }
 
 
@@ -119,6 +142,7 @@ _SCHOOLING = {
     "BossFleet": Schooling(_WARY, "admiral"),
     "Voyage": Schooling(_WARY, "admiral", {"BossFleet": 0.5}),
     "Campaign": Schooling(_WARY, "admiral", {"BossFleet": 0.5}),
+    "Expedition": Schooling(_WARY | {"damage_taken": -4.0, "outcome": 2.0, "time": -3.0}, "admiral"),
 }
 
 
@@ -127,15 +151,16 @@ def default_schooling(env: str) -> Schooling:
 
 
 def _cast(settings: Settings) -> tuple[int, ...]:
-    return settings.ports.count, settings.enemies.per_port, settings.enemies.extra, settings.run.count
+    enemies = settings.enemies
+    return settings.ports.count, enemies.per_port, enemies.extra, settings.run.count, settings.is_expedition
 
 
-def default_recipe(env: str, settings: Settings) -> Recipe:
-    """Settings that change who is at sea, or add ports or runs, get every feature and branch."""
+def default_recipe(env: str, settings: Settings, layout: Layout) -> Recipe:
+    """Settings that change who is at sea, or add ports, runs or systems, get every feature and branch."""
     changes = _CHANGES[env]
     if _cast(settings) != _cast(default_settings(env)):
         changes = {name: value for name, value in changes.items() if name not in ("features", "branches")}
-    return Recipe(**changes)
+    return Recipe.model_validate({"branches": list(layout.branches)} | changes)
 
 
 def amend(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
@@ -149,12 +174,6 @@ def amend(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
         recipe = Recipe(**values)
     except ValidationError as error:
         raise NavalRogueError(f"learner setting {complaints(error)}") from None
-    for pattern in recipe.features:
-        if not fnmatch.filter(FEATURE_NAMES, pattern):
-            raise NavalRogueError(unknown("feature", pattern, FEATURE_NAMES))
-    for branch in recipe.branches:
-        if branch not in BRANCHES:
-            raise NavalRogueError(unknown("action branch", branch, BRANCHES))
     rollout = recipe.num_envs * recipe.n_steps
     if rollout > MAX_ROLLOUT_STEPS or rollout % recipe.minibatches or rollout == recipe.minibatches:
         raise NavalRogueError(

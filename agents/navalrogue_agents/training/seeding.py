@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from navalrogue.errors import NavalRogueError
-from navalrogue.senses.features import FEATURE_INDEX, FEATURES
+from navalrogue.senses.features import ALL_FEATURES, FEATURE_INDEX
 from navalrogue_agents.training.fast import FastPolicy
 from navalrogue_agents.training.view import LearnerView
 from navalrogue_envs.policies import Policy
@@ -28,7 +28,8 @@ def _first_layer(policy: Policy, view: LearnerView) -> tuple[Any, Any]:
     """Undoes `LearnerView.actor_arrays`. Features that the policy does not read start with no weight."""
     weight = np.zeros((len(policy.arrays["0.bias"]), len(view.features)), np.float32)
     for column, (name, scale) in zip(policy.arrays["0.weight"].T, policy.description.features.items(), strict=True):
-        weight[:, view.features.index(name)] = column * FEATURES[FEATURE_INDEX[name]].figure.scale / scale
+        if name in view.features:
+            weight[:, view.features.index(name)] = column * ALL_FEATURES[FEATURE_INDEX[name]].figure.scale / scale
     return weight / view.gain, policy.arrays["0.bias"] + weight @ view.centre
 
 
@@ -39,13 +40,14 @@ def _last_layer(policy: Policy, view: LearnerView, weight: Any, bias: Any) -> tu
     )
     new_weight = np.zeros((len(wanted), weight.shape[1]), np.float32)
     new_bias = np.array([_UNUSED_LOGIT * (choice != view.branches[branch][0]) for branch, choice in wanted])
-    rows = [wanted.index(output) for output in known]
-    new_weight[rows], new_bias[rows] = weight, bias
+    for row, output in enumerate(known):
+        if output in wanted:
+            new_weight[wanted.index(output)], new_bias[wanted.index(output)] = weight[row], bias[row]
     return new_weight, new_bias
 
 
 def copy_actor(policy: Policy, network: FastPolicy, view: LearnerView) -> None:
-    """The view must offer every feature and branch of the policy, and the network must have its shape."""
+    """The network must have the policy's shape. Features and branches that the view lacks are left out."""
     layers = network.actor_layers()
     arrays = [(policy.arrays[f"{depth}.weight"], policy.arrays[f"{depth}.bias"]) for depth in range(len(layers))]
     arrays[0], arrays[-1] = _first_layer(policy, view), _last_layer(policy, view, *arrays[-1])

@@ -7,18 +7,16 @@ from numpy.typing import NDArray
 from stable_baselines3.common.policies import BasePolicy
 
 from navalrogue.errors import NavalRogueError
+from navalrogue_agents.training.fast.network import adam_state
 from navalrogue_agents.training.view import LearnerView
 from navalrogue_envs.policies.storage import Arrays
 
 
 def _tensors(network: BasePolicy, view: LearnerView) -> dict[str, torch.Tensor]:
-    """The live tensors. Adam makes its own on its first step, so they are made here if it has taken none."""
+    """The live ones."""
     tensors = {"centre": torch.from_numpy(view.centre), "gain": torch.from_numpy(view.gain)}
     for name, parameter in network.named_parameters():
-        moments = network.optimizer.state[parameter]
-        if not moments:
-            moments["step"] = parameter.new_zeros(())
-            moments["exp_avg"], moments["exp_avg_sq"] = torch.zeros_like(parameter), torch.zeros_like(parameter)
+        moments = adam_state(network.optimizer, parameter)
         tensors |= {name: parameter.data} | {f"{name}.{key}": moment for key, moment in moments.items()}
     return tensors
 

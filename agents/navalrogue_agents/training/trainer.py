@@ -1,28 +1,29 @@
 """Runs PPO for a budget of steps or seconds, and keeps the run's folder up to date."""
 
+import contextlib
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from stable_baselines3 import PPO
-from stable_baselines3.common.callbacks import ConvertCallback
+from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from navalrogue.ai import load_tree
 from navalrogue.errors import NavalRogueError, require, unknown
-from navalrogue.senses.features import FEATURE_INDEX, FEATURES
+from navalrogue.senses.features import ALL_FEATURES, FEATURE_INDEX
 from navalrogue_agents.training.enemies import EnemyVecEnv
-from navalrogue_agents.training.fast import FastBuffer, FastPolicy
-from navalrogue_agents.training.imitation import GuidedPolicy
+from navalrogue_agents.training.fast import FastPolicy, FastPPO
+from navalrogue_agents.training.imitation import GuidedPolicy, GuidedPPO
 from navalrogue_agents.training.league import self_play_pool
 from navalrogue_agents.training.planning import Choices, new_run, resumed_run
 from navalrogue_agents.training.runs import CHECKPOINTS, LEARNER_FILE, Run, claim_folder
 from navalrogue_agents.training.seeding import copy_actor
 from navalrogue_agents.training.state import learner_arrays, restore_learner
+from navalrogue_agents.training.symmetry import Symmetry
 from navalrogue_agents.training.view import LearnerView
 from navalrogue_envs.policies import POLICY_FILE, Description, Policy, load_policy
 from navalrogue_envs.policies.storage import read_arrays, write_arrays
@@ -31,6 +32,7 @@ from navalrogue_envs.sb3 import NavalRogueVecEnv
 CHECKPOINT_COUNT = 10  # in a budget, at the fewest
 CHECKPOINT_S = 300.0  # at the longest
 RECENT_EPISODES = 500
+LOG_STEPS = 1 << 15  # between points of the TensorBoard curves
 
 
 class Progress(NamedTuple):
@@ -45,6 +47,18 @@ def _check_device(name: str) -> torch.device:
         return torch.zeros(1, device=name).add(1).cpu().to(name).device
     except (RuntimeError, AssertionError, ImportError) as error:
         raise NavalRogueError(f"cannot train on device {name!r}: {str(error).splitlines()[0]:.200}") from None
+
+
+@contextlib.contextmanager
+def learning_on(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # masked choices and idle units make them, and they are slow
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+        torch.set_flush_denormal(False)
 
 
 class Trainer:
@@ -77,9 +91,10 @@ class Trainer:
         self.threads, self._counted_s = threads, 0.0
         self._earlier_folders = [] if resume is None else [Path(resume)]
         self.view = self._make_view(choices.reward if self.run.reward is None else self.run.reward)
-        self.model = self._make_model(_check_device(device))
+        with learning_on(threads):  # the first weights depend on the number of threads
+            self.model = self._make_model(_check_device(device))
         if resume is None:
-            self.view.survey(self.run.seed)
+            self.view.survey(self.run.seed, self.run.recipe.symmetric)
         else:
             restore_learner(self.model.policy, self.view, arrays)
         if start is not None:
@@ -92,14 +107,10 @@ class Trainer:
 
     @property
     def network(self) -> FastPolicy:
-        assert isinstance(self.model.policy, FastPolicy)
         return self.model.policy
 
     def _make_view(self, reward: Any) -> LearnerView:
         run, recipe = self.run, self.run.recipe
-        for name in run.features:
-            if name not in FEATURE_INDEX:
-                raise NavalRogueError(f"cannot resume: the environment has no feature {name!r}")
         env = (EnemyVecEnv if run.seat == "enemy" else NavalRogueVecEnv)(
             run.env,
             recipe.num_envs,
@@ -114,11 +125,11 @@ class Trainer:
         )
         return LearnerView(env, run.features, recipe.branches, run.curriculum, run.imitate is not None)
 
-    def _make_model(self, device: torch.device) -> PPO:
+    def _make_model(self, device: torch.device) -> FastPPO:
         run, recipe = self.run, self.run.recipe
         guided = run.imitate is not None or run.seeded
-        model = PPO(
-            GuidedPolicy if guided else FastPolicy,
+        model = (GuidedPPO if guided else FastPPO)(
+            "MlpPolicy",
             self.view,
             learning_rate=lambda _: recipe.learning_rate * (1 - run.budget.share_spent),
             batch_size=recipe.num_envs * recipe.n_steps // recipe.minibatches,
@@ -126,9 +137,9 @@ class Trainer:
                 "net_arch": [recipe.width] * recipe.depth,
                 "masked": self.view.masked,
                 "hidden": self.view.hidden,
+                **({"branches": list(self.view.branches)} if guided else {}),
             },
             ent_coef=1.0 if guided else recipe.ent_coef,
-            rollout_buffer_class=FastBuffer,
             stats_window_size=RECENT_EPISODES,
             # World i is seeded with seed + i, so neighbouring seeds would share nearly all their levels.
             seed=int(np.random.SeedSequence([run.seed, run.steps]).generate_state(1)[0]),
@@ -147,7 +158,7 @@ class Trainer:
         """The actor as it stands."""
         run = self.run
         description = Description(
-            features={name: FEATURES[FEATURE_INDEX[name]].figure.scale for name in run.features},
+            features={name: ALL_FEATURES[FEATURE_INDEX[name]].figure.scale for name in run.features},
             branches=self.view.branches,
             frame_skip=run.recipe.frame_skip,
             greedy=run.recipe.greedy,
@@ -208,7 +219,6 @@ class Trainer:
     def learn(self, on_progress: Callable[[Progress], None] | None = None) -> Path:
         """Spend the budget, save, and return the folder. A KeyboardInterrupt is passed on after saving."""
         self._meet_past_selves()
-        torch_threads = torch.get_num_threads()
         logger = Logger(None, [TensorBoardOutputFormat(str(self.folder / "tensorboard"))])
         self.model.set_logger(logger)
         self._on_progress, self._counted_s, self._saved_at = (
@@ -216,13 +226,16 @@ class Trainer:
             time.monotonic(),
             self.run.budget.model_copy(),
         )
+        log_every = max(1, LOG_STEPS // (self.model.n_envs * self.model.n_steps))  # rollouts
+        callbacks: list[BaseCallback] = [ConvertCallback(self._after_step)]
+        if self.run.recipe.symmetric:
+            callbacks.append(Symmetry(self.network, self.view.features, self.view.branches))
         try:
-            torch.set_num_threads(self.threads)
-            torch.set_flush_denormal(True)  # masked choices and idle units make them, and they are slow
-            self.model.learn(1 << 62, ConvertCallback(self._after_step), reset_num_timesteps=False)
+            with learning_on(self.threads):
+                self.model.learn(1 << 62, callbacks, log_every, reset_num_timesteps=False)
+            self.model.num_timesteps = self.run.steps  # without the step on which it stopped
+            self.model.dump_logs()
         finally:
-            torch.set_num_threads(torch_threads)
-            torch.set_flush_denormal(False)
             logger.close()
             self.save()
         return self.folder

@@ -1,9 +1,9 @@
 """A policy and a rollout buffer that make stable-baselines3's PPO faster on `MultiDiscrete` actions."""
 
-import itertools
 from collections.abc import Generator
 from typing import Any
 
+import numpy as np
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.buffers import RolloutBuffer
@@ -12,10 +12,10 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.type_aliases import RolloutBufferSamples
 from torch import Tensor, nn
 
-_MASK_PENALTY = 1e4
+from navalrogue_agents.training.fast.kernels import MASK_PENALTY
 
 
-class _WithoutTail(BaseFeaturesExtractor):
+class WithoutTail(BaseFeaturesExtractor):
     def __init__(self, observation_space: spaces.Box, hidden: int) -> None:
         super().__init__(observation_space, observation_space.shape[0] - hidden)
 
@@ -33,20 +33,24 @@ class FastPolicy(ActorCriticPolicy):
     def __init__(self, *arguments: Any, masked: int = 0, hidden: int = 0, **keywords: Any) -> None:
         defaults: dict[str, Any] = {"activation_fn": nn.ReLU, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
         if tail := masked + hidden:
-            defaults |= {"features_extractor_class": _WithoutTail, "features_extractor_kwargs": {"hidden": tail}}
+            defaults |= {"features_extractor_class": WithoutTail, "features_extractor_kwargs": {"hidden": tail}}
         super().__init__(*arguments, **defaults | keywords)
         if not isinstance(self.action_space, spaces.MultiDiscrete) or not self.share_features_extractor:
             raise ValueError("FastPolicy needs a MultiDiscrete action space and a shared features extractor")
         nn.init.zeros_(self.value_net.weight)  # a random critic's noise would drown small rewards
         self.masked, self.sizes = masked, self.action_space.nvec.tolist()
+        self.hidden, self.edges = hidden, np.cumsum([0, *self.sizes], dtype=np.int64)
         self.firsts: Tensor
-        self.register_buffer("firsts", torch.tensor([0, *itertools.accumulate(self.sizes[:-1])])[:, None], False)
+        self.register_buffer("firsts", torch.tensor(self.edges[:-1, None]), False)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"masked": self.masked}
+        return super()._get_constructor_parameters() | {"masked": self.masked, "hidden": self.hidden}
 
     def actor_layers(self) -> list[nn.Linear]:
         return [part for part in (*self.mlp_extractor.policy_net, self.action_net) if type(part) is nn.Linear]
+
+    def critic_layers(self) -> list[nn.Linear]:
+        return [part for part in (*self.mlp_extractor.value_net, self.value_net) if type(part) is nn.Linear]
 
     def _heads(self, obs: Any) -> tuple[Tensor, Tensor]:
         """Values, and log probabilities with a row for each choice: torch is slow along a short last axis."""
@@ -54,7 +58,7 @@ class FastPolicy(ActorCriticPolicy):
         head: Any = self.action_net
         logits = torch.addmm(head.bias[:, None], head.weight, actor.T)
         if self.masked:
-            logits[-self.masked :] += (obs[:, -self.masked :].T - 1) * _MASK_PENALTY
+            logits[-self.masked :] += (obs[:, -self.masked :].T - 1) * MASK_PENALTY
         return self.value_net(critic), torch.cat(
             [branch.log_softmax(0) for branch in torch.split(logits, self.sizes)]
         )
