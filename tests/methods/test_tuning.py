@@ -11,6 +11,9 @@ from navalrogue.ai import load_tree
 from navalrogue_agents import evaluate
 from navalrogue_agents.evaluation import play
 from navalrogue_agents.tuning import list_knobs, search, tune
+from navalrogue_agents.tuning.candidates import Candidates
+from navalrogue_agents.tuning.knobs import choose_knobs, find_knobs
+from navalrogue_agents.tuning.source import Source
 
 QUICK = {"generations": 2, "population": 4, "episodes": 4}
 FIGHT = """<BehaviorTree ID="Fight">
@@ -68,6 +71,16 @@ def test_only_numbers_and_a_remark_change_however_the_file_was_saved(encoding, f
     assert remarks == 1 and re.sub(r"[\d.]+", "", new) == re.sub(r"[\d.]+", "", text)
     assert '<Engage distance_m="1"/>' in new and "Sleep.msec" in summary["without_effect"]
     assert values(path) == values("mine.xml") | {name: port["after"] for name, port in summary["ports"].items()}
+
+
+def test_a_patched_candidate_has_the_table_of_its_text(folder):
+    source = Source(load_tree("admiral"))
+    knobs = choose_knobs(find_knobs(source), ["Engage.*", "Consider#2.*", "voyage:Check#3.*"])
+    candidates, values = Candidates(source, knobs, folder / "draft.xml"), {knob: knob.at(0.37) for knob in knobs}
+    tables = [
+        tree.table for tree in (candidates.patched(values), candidates.written(values), candidates.patched({}))
+    ]
+    assert (tables[0] == tables[1]).all() and not (tables[0] == tables[2]).all()
 
 
 def test_includes_that_would_not_resolve_are_brought_into_the_file(folder):

@@ -19,6 +19,7 @@ from navalrogue_agents.conditions import Conditions, load_conditions
 from navalrogue_agents.evaluation import MAX_EPISODES, MAX_SEED, list_fixtures, play
 from navalrogue_agents.jobs import Runner, open_runner
 from navalrogue_agents.results import Evaluation
+from navalrogue_agents.tuning.candidates import Candidates, Values
 from navalrogue_agents.tuning.knobs import Choice, Knob, choose_knobs, find_knobs
 from navalrogue_agents.tuning.source import Source
 from navalrogue_envs.levels import SPLITS
@@ -29,8 +30,6 @@ _FIRST_SPREAD = 0.2  # of each port's range
 _FINALISTS = 5
 _VALIDATION_FACTOR = 8  # a finalist plays this many times a candidate's episodes
 
-Values = Mapping[Knob, float]
-
 
 class Tuning(NamedTuple):
     path: Path
@@ -38,34 +37,22 @@ class Tuning(NamedTuple):
 
 
 class _Trials:
-    """Plays the tree with other values in its ports. Each goes through the text that would be written."""
-
-    def __init__(
-        self, source: Source, draft: Path, run: Runner, env: str, conditions: Conditions, keywords: dict[str, Any]
-    ) -> None:
-        self._source, self._draft, self._run, self._keywords = source, draft, run, keywords
-        self._scenario, self._conditions = find_scenario(env), conditions
+    def __init__(self, run: Runner, env: str, conditions: Conditions, keywords: dict[str, Any]) -> None:
+        self._run, self._scenario, self._conditions, self._keywords = run, find_scenario(env), conditions, keywords
         self.episodes = self.steps = 0
 
-    def _tree(self, values: Values) -> Tree:
-        self._draft.write_bytes(self._source.write([knob.edit(values[knob]) for knob in values], merged=True))
-        return load_tree(self._draft)
-
-    def play(self, candidates: Iterable[Values], levels: str | range, episodes: int) -> Iterator[Evaluation]:
+    def play(self, trees: Iterable[Tree], levels: str | range, episodes: int) -> Iterator[Evaluation]:
         """All on the same episodes."""
         fixtures = list_fixtures(self._scenario, levels, episodes, self._keywords["seed"])
         shared = self._scenario.name, self._conditions, fixtures
-        jobs = (
-            partial(play, self._tree(values), *shared, levels=levels, **self._keywords) for values in candidates
-        )
-        for result in self._run(jobs):
+        for result in self._run(partial(play, tree, *shared, levels=levels, **self._keywords) for tree in trees):
             self.episodes, self.steps = self.episodes + episodes, self.steps + int(result.totals()["steps"].sum())
             yield result
 
-    def that_matter(self, knobs: Sequence[Knob], levels: range, episodes: int) -> list[Knob]:
+    def that_matter(self, candidates: Candidates, episodes: int) -> list[Knob]:
         """A port that changes nothing here would only drift, and might spoil the tree elsewhere."""
-        results = self.play(({knob: knob.at(end)} for knob in knobs for end in (0, 1)), levels, episodes)
-        ends = zip(knobs, results, results, strict=True)
+        results = self.play(itertools.chain(*candidates.ends.values()), SPLITS["train"][:episodes], episodes)
+        ends = zip(candidates.ends, results, results, strict=True)
         return [knob for knob, low, high in ends if not np.array_equal(low.summaries, high.summaries)]
 
 
@@ -80,7 +67,7 @@ def _training_levels(seed: int, count: int) -> Iterator[range]:
 
 
 def _evolve(
-    trials: _Trials, knobs: Sequence[Knob], episodes: int, population: int | None, seed: int
+    trials: _Trials, candidates: Candidates, knobs: Sequence[Knob], episodes: int, population: int | None, seed: int
 ) -> Iterator[tuple[Values, float]]:
     """The new centre and the mean reward of each generation, whose candidates all play the same episodes."""
     start = np.clip([(knob.value - knob.low) / (knob.high - knob.low) for knob in knobs], 0, 1)
@@ -94,7 +81,8 @@ def _evolve(
 
     for levels in _training_levels(seed, episodes):
         points = [optimiser.ask() for _ in range(optimiser.population_size)]
-        rewards = list(map(_reward, trials.play(map(values_at, points), levels, episodes)))
+        trees = (candidates.patched(values_at(point)) for point in points)
+        rewards = list(map(_reward, trials.play(trees, levels, episodes)))
         optimiser.tell([(point, -reward) for point, reward in zip(points, rewards, strict=True)])
         yield values_at(np.clip(optimiser.mean, 0, 1)), float(np.mean(rewards))
 
@@ -164,17 +152,23 @@ def tune(
     conditions = load_conditions(find_scenario(env).name, config, opponent, ally)
     keywords |= {"reward": reward, "shaping_gamma": 1.0, "seed": seed, "threads": threads}
     with tempfile.TemporaryDirectory() as folder, open_runner(ray, threads) as run:
-        trials = _Trials(source, Path(folder) / "trial.xml", run, env, conditions, keywords)
+        trials, candidates = (
+            _Trials(run, env, conditions, keywords),
+            Candidates(source, chosen, Path(folder) / "trial.xml"),
+        )
         show(0, "finding the ports that matter")
-        knobs = trials.that_matter(chosen, SPLITS["train"][:episodes], episodes)
+        knobs = trials.that_matter(candidates, episodes)
         if not knobs:
             raise NavalRogueError(f"none of the chosen ports changes how the tree plays in {env}")
-        history = []
-        for values, mean in itertools.islice(_evolve(trials, knobs, episodes, population, seed), generations):
+        history: list[tuple[Values, float]] = []
+        search = _evolve(trials, candidates, knobs, episodes, population, seed)
+        for values, mean in itertools.islice(search, generations):
+            if not history:
+                candidates.written(values)  # a port that takes no such number says so now, and not at the end
             history.append((values, mean))
             show(len(history) / generations, f"generation {len(history)}, reward {mean:.3f}")
         finalists = [{}, *(values for values, _ in history[:: -max(1, generations // 10)][:_FINALISTS])]
-        results = list(trials.play(finalists, "validation", _VALIDATION_FACTOR * episodes))
+        results = list(trials.play(map(candidates.written, finalists), "validation", _VALIDATION_FACTOR * episodes))
     best = int(np.argmax(list(map(_reward, results))))
     before, after, values = results[0], results[best], finalists[best]
     priced = (
