@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.settings import Settings
+from navalrogue.settings.hand_made import HandMade
 from navalrogue_agents.agents import Opponents, load_opponents
 from navalrogue_envs.scenarios import default_settings
 
@@ -27,13 +28,11 @@ class Conditions(NamedTuple):
         ally = self.ally.members[0].tree if self.ally else None
         return {"config": self.settings, "opponent": self.opponents.pool, "ally": ally}
 
-    def terrains(self) -> list[str]:
-        return ["perlin"]
-
     def described(self) -> dict[str, str]:
-        wind = self.settings.wind
+        terrain, wind = self.settings.terrain, self.settings.wind
         strength = " to ".join(dict.fromkeys(f"{mps:g}" for mps in (wind.min_mps, wind.max_mps)))
-        return {"terrain": ", ".join(self.terrains()), "wind": f"{strength} m/s", "opponent": self.opponents.name}
+        drawn = ", ".join(terrain) if isinstance(terrain, list) else f"chart {terrain.name}"
+        return {"terrain": drawn, "wind": f"{strength} m/s", "opponent": self.opponents.name}
 
 
 class Split(NamedTuple):
@@ -67,17 +66,19 @@ def _with(conditions: Conditions, factors: Mapping[str, Any]) -> Conditions:
     return Conditions(settings, opponents, ally)
 
 
-def _without(seen: Conditions, held_out: Conditions, factor: str) -> Conditions | None:
-    """`seen` itself if the two share nothing of this factor. None if nothing, or nothing obvious, would be left."""
+def _overlap(seen: Conditions, unseen: Conditions, factor: str) -> tuple[bool, Any]:
+    """Whether the two share any of this factor, and what `seen` would be left with, if anything and if obvious."""
     if factor == "wind":
-        ours, theirs = seen.settings.wind, held_out.settings.wind
-        apart = ours != theirs and (ours.max_mps <= theirs.min_mps or theirs.max_mps <= ours.min_mps)
-        return seen if apart else None
-    if factor == "terrain":
-        left = [name for name in seen.terrains() if name not in held_out.terrains()]
-        return seen if left == seen.terrains() else _with(seen, {factor: left}) if left else None
-    opponents = seen.opponents.without(held_out.opponents)
-    return seen if opponents is seen.opponents else seen._replace(opponents=opponents) if opponents else None
+        ours, theirs = seen.settings.wind, unseen.settings.wind
+        return ours == theirs or (ours.max_mps > theirs.min_mps and theirs.max_mps > ours.min_mps), None
+    if factor == "opponent":
+        opponents = seen.opponents.without(unseen.opponents)
+        return opponents is not seen.opponents, opponents
+    one, other = seen.settings.terrain, unseen.settings.terrain
+    if isinstance(one, list) and isinstance(other, list):
+        left = [generator for generator in one if generator not in other]
+        return left != one, left
+    return isinstance(one, HandMade) and isinstance(other, HandMade) and one.rows == other.rows, None
 
 
 def load_conditions(env: str, config: Config, opponent: Any, ally: Any = None) -> Conditions:
@@ -91,15 +92,16 @@ def load_conditions(env: str, config: Config, opponent: Any, ally: Any = None) -
 def split_conditions(usual: Conditions, trained_on: Factors, hold_out: Factors) -> Split:
     """The seen side is `usual` less what is held out, unless `trained_on` says what it is."""
     trained_on, hold_out = _checked("trained_on", trained_on), _checked("hold_out", hold_out)
-    seen = _with(usual, trained_on)
-    unseen = _with(seen, hold_out)
+    seen, unseen = _with(usual, trained_on), _with(usual, trained_on | hold_out)
     for factor in hold_out:
-        left = _without(seen, unseen, factor)
-        if left is None or (left is not seen and factor in trained_on):
+        overlaps, left = _overlap(seen, unseen, factor)
+        if overlaps and (not left or factor in trained_on):
             raise NavalRogueError(
                 f"the held-out {factor} ({unseen.described()[factor]}) overlaps what counts as trained on "
                 f"({seen.described()[factor]}): hold out another, or say which {factor} was trained on"
             )
-        seen = left
-    held_out = {factor: _with(seen, {factor: given}) for factor, given in hold_out.items()}
-    return Split(seen, held_out | {ALL: unseen} if len(held_out) > 1 else held_out)
+        if overlaps:
+            trained_on[factor] = left
+    # Each side starts from `usual`, or it would keep the size and the ports of a chart that was trained on.
+    held_out = {factor: _with(usual, trained_on | {factor: given}) for factor, given in hold_out.items()}
+    return Split(_with(usual, trained_on), held_out | {ALL: unseen} if len(held_out) > 1 else held_out)

@@ -63,10 +63,10 @@ def test_a_duel_with_abilities_credits_each_seat_with_its_own_deeds():
 
 def test_a_tree_is_tuned_on_expeditions_with_allies(tmp_path):
     keywords = {"generations": 1, "population": 4, "episodes": 2, "config": ALLIED, "ally": "corsair"}
-    summary = tune(
-        "admiral", "Expedition", ports="*Engage.distance_m", out=tmp_path / "new.xml", **keywords
-    ).summary
-    assert summary["env"] == "Expedition" and summary["ports"]
+    tree = tmp_path / "roamer.xml"
+    tree.write_text('<root BTCPP_format="4"><BehaviorTree ID="a"><Patrol radius_m="150"/></BehaviorTree></root>')
+    summary = tune(tree, "Expedition", out=tmp_path / "new.xml", **keywords).summary
+    assert summary["env"] == "Expedition" and list(summary["ports"]) == ["Patrol.radius_m"]
 
 
 def test_the_rules_hash_reads_the_expeditions_code_and_nothing_that_only_draws():

@@ -55,6 +55,25 @@ def test_what_is_held_out_leaves_the_pool_under_any_spelling_of_its_path(tmp_pat
     assert result.opponent == "corsair=3, admiral=1"
 
 
+def test_held_out_terrain_leaves_the_expeditions_four():
+    result = evaluate("corsair", "Expedition", 2, config=SHORT, hold_out={"terrain": ["Clusters", "voronoi"]})
+    (gap,) = result.summary["generalisation"]
+    assert (gap["trained_on"], gap["hold_out"]) == (
+        {"terrain": "perlin, cellular"},
+        {"terrain": "voronoi, clusters"},
+    )
+    for side, terrain in ((result, ["perlin", "cellular"]), (result.held_out["terrain"], ["voronoi", "clusters"])):
+        assert side.rows == evaluate("corsair", "Expedition", 2, config=SHORT | {"terrain": terrain}).rows
+
+
+@pytest.mark.parametrize("terrains", [("tutorial", "cellular"), ("cellular", "tutorial")])
+def test_a_chart_changes_the_size_of_its_own_side_only(terrains):
+    trained_on, hold_out = ({"terrain": terrain} for terrain in terrains)
+    result = evaluate("corsair", "Voyage", 1, config=SHORT, trained_on=trained_on, hold_out=hold_out)
+    for side, config in ((result, trained_on), (result.held_out["terrain"], hold_out)):
+        assert side.rules_hash == evaluate("corsair", "Voyage", 1, config=SHORT | config).rules_hash
+
+
 @pytest.mark.parametrize(("seen", "held_out"), [(0.5, 0.3), (0.97, 0.9), (0.04, 0.0), (0.6, 0.58)])
 def test_the_interval_of_a_gap_covers_the_truth(seen, held_out):
     """A level is played twice, and in most episodes its difficulty decides both sides alike."""
@@ -93,11 +112,16 @@ def test_the_arena_reports_the_gaps_of_evaluate_in_every_form():
 @pytest.mark.parametrize("words", ["evaluate admiral --episodes 4", "arena corsair admiral --env Duel --games 4"])
 def test_the_commands_hold_out(words, capsys):
     words = [*words.split(), "--hold-out", "Wind = 9:12", "--hold-out", "opponent=admiral,random"]
+    words += ["--hold-out", "terrain=cellular, voronoi"]
     assert command(*words, "--trained-on", "opponent=corsair=2,privateer=1", "--json") == 0
     printed = json.loads(capsys.readouterr().out)
     whole = gaps((printed if isinstance(printed, list) else printed["single_seat"]["Duel"])[0])["all"]
-    assert whole["trained_on"] == {"wind": "4 to 7 m/s", "opponent": "corsair=2, privateer=1"}
-    assert whole["hold_out"] == {"wind": "9 to 12 m/s", "opponent": "admiral, random"}
+    assert whole["trained_on"] == {"terrain": "perlin", "wind": "4 to 7 m/s", "opponent": "corsair=2, privateer=1"}
+    assert whole["hold_out"] == {
+        "terrain": "cellular, voronoi",
+        "wind": "9 to 12 m/s",
+        "opponent": "admiral, random",
+    }
     assert command(*words) == 0 and "Generalisation in Duel" in capsys.readouterr().out
     assert command(*words, "--hold-out", "wind=1") == 1 and "twice" in capsys.readouterr().err
 
@@ -117,6 +141,9 @@ def test_an_option_without_its_values_is_refused(bad, capsys):
         ({"hold_out": {"opponent": "corsair"}}, r"opponent \(corsair\) overlaps"),
         ({"hold_out": {"opponent": "admiral"}, "trained_on": {"opponent": ["corsair", "admiral"]}}, "overlaps"),
         ({"hold_out": {"wind": (6, 9)}}, r"\(6 to 9 m/s\) overlaps .* \(4 to 7 m/s\)"),
+        ({"hold_out": {"terrain": "perlin"}}, r"terrain \(perlin\) overlaps"),
+        ({"hold_out": {"terrain": "tutorial"}, "trained_on": {"terrain": "tutorial"}}, "chart tutorial"),
+        ({"hold_out": {"terrain": "voronoy"}}, "did you mean 'voronoi'"),
         ({"hold_out": {"wind": 5}}, "overlaps"),
         ({"hold_out": {"wind": (12, 9)}}, "min_mps"),
         ({"hold_out": {"wind": 99}}, "less than or equal to 20"),

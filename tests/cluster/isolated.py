@@ -59,6 +59,7 @@ def files(tmp_path, monkeypatch):
     Path("mine.xml").write_text(TREE)
     Path("parts/fight.xml").write_text(FIGHT)
     Path("short.toml").write_text("[run]\ntime_limit_s = 40\n")
+    Path("sea.txt").write_text("\n".join(["." * 24] * 3 + ["..###" + "." * 19] * 2 + ["." * 24] * 19))
     chaser().save("mine.safetensors")
 
 
@@ -105,7 +106,7 @@ def test_the_rllib_example_learns_on_native_vector_environments_on_both_nodes(cl
 def test_an_arena_of_local_files_equals_the_local_one_though_a_worker_dies(cluster, files, capsys):
     words = ["--plugin", "saboteur.py", "arena", "saboteur:Circler", "mine.xml", "mine.safetensors", "--json"]
     words += ["--env", "Duel", "--env", "Skirmish", "--games", 12, "--episodes", 4, "--config", "short.toml"]
-    words += ["--opponent", "mine.xml", "--hold-out", "opponent=mine.safetensors"]
+    words += ["--opponent", "mine.xml", "--hold-out", "opponent=mine.safetensors", "--hold-out", "terrain=sea.txt"]
     assert command(*words) == 0
     local = json.loads(capsys.readouterr().out)
     ORDERS.write_text("")
