@@ -20,6 +20,7 @@ _FIRM_TILES = 0.2  # smoothing leaves the coast this far from a tile's centre
 _OFFING_CUBES = 7.0  # the least depth of the sea at the map's edge
 _DEEPEST_CUBES = 24.0
 _HILL_WAVELENGTHS = 3.0
+_DETAIL_ROWS = CHUNK_ROWS - 2  # one band of fine noise is mirrored up the map, which the eye cannot see
 _RIPPLE, _RIPPLE_AMPLITUDE = 2.3, 0.45  # the frequency and amplitude of the second octave of the detail
 
 
@@ -143,18 +144,27 @@ def sculpt(
     for column in range(size):
         places[column] = clamp((column + 0.5) * tiles / size - 0.5, 0.0, tiles - 1.001)
     rough = relief.roughness_cells * min(size / tiles - 1, 2.0) / 2  # a sketch as fine as the map is kept exactly
-    band, widened = CHUNK_ROWS - 2, -1  # the other two rows hold rows of tiles; even and odd ones take turns
-    for first_row in range(0, size, band):
-        detail = floats[: min(band, size - first_row)]
-        fill(detail, 0.0)
-        add_octave(detail, tables, first_row, mix(seed + 1), 1 / relief.detail_cells, 1.0)
-        add_octave(detail, tables, first_row, mix(seed + 2), _RIPPLE / relief.detail_cells, _RIPPLE_AMPLITUDE)
-        for row in range(first_row, first_row + len(detail)):
-            tile = int(places[row])
-            while widened <= tile:
-                widened += 1
-                _widen(floats[band + (widened & 1)], inland[widened], places)
-            south, north = floats[band + (tile & 1)], floats[band + 1 - (tile & 1)]
-            _raise_row(
-                heights[row], south, north, places[row] - tile, detail[row - first_row], relief, rough, water
-            )
+    detail, widened = (
+        floats[:_DETAIL_ROWS],
+        floats[_DETAIL_ROWS:CHUNK_ROWS],
+    )  # even and odd rows of tiles take turns
+    fill(detail, 0.0)
+    add_octave(detail, tables, 0, mix(seed + 1), 1 / relief.detail_cells, 1.0)
+    add_octave(detail, tables, 0, mix(seed + 2), _RIPPLE / relief.detail_cells, _RIPPLE_AMPLITUDE)
+    last_widened = -1
+    for row in range(size):
+        tile = int(places[row])
+        while last_widened <= tile:
+            last_widened += 1
+            _widen(widened[last_widened & 1], inland[last_widened], places)
+        noise = detail[abs(row % (2 * _DETAIL_ROWS - 2) - (_DETAIL_ROWS - 1))]
+        _raise_row(
+            heights[row],
+            widened[tile & 1],
+            widened[1 - (tile & 1)],
+            places[row] - tile,
+            noise,
+            relief,
+            rough,
+            water,
+        )
