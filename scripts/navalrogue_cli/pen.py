@@ -45,7 +45,7 @@ SITES = {  # label, outline and colour
         (110, 235, 150),
     ),
 }
-_BEACON = (255, 130, 30)
+BEACON = (255, 130, 30)
 
 
 class Pen:
@@ -82,8 +82,8 @@ class Pen:
         self.shape(_HULL, at, heading * reach, colour)
 
     def beacon(self, at: complex, zone: float) -> None:
-        self.circle(at, zone, (*_BEACON, 60), _BEACON)
-        self.shape(_STAR, at, 12, _BEACON)
+        self.circle(at, zone, (*BEACON, 60), BEACON)
+        self.shape(_STAR, at, 12, BEACON)
 
     def lagoon(self, at: complex, radius: float) -> None:
         colour = SHIPS[Role.FLAGSHIP][1]

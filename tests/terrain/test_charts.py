@@ -87,8 +87,9 @@ def test_the_coast_follows_the_symbols_with_north_at_the_top(write):
     layers = (
         np.flipud(env.simulation.batch.cells["cubes"][0]).astype(int) + 1 - env.settings.world.water_height_cubes
     )
-    highest = layers.reshape(SIDE, 4, SIDE, 4)[:, 1:3, :, 1:3].max(axis=(1, 3))
-    assert ((highest > 0) == (np.array([list(row) for row in rows]) != ".")).all()
+    middles = layers.reshape(SIDE, 4, SIDE, 4)[:, 1:3, :, 1:3]
+    highest, mostly_land = middles.max(axis=(1, 3)), (middles > 0).mean(axis=(1, 3)) > 0.5
+    assert (mostly_land == (np.array([list(row) for row in rows]) != ".")).all()
     assert highest[20:26, 30:40].max() <= 3 and highest[6:12, 14:18].max() >= 12
 
 
@@ -97,6 +98,14 @@ def test_a_picture_keeps_its_coast_to_the_pixel_and_a_dot_is_one_mark(write):
     land = np.flipud(env.simulation.batch.cells["shore_squared"][0] == 0)
     assert (land == np.isin([list(row) for row in ROWS], ["#", "P"]).repeat(4, 0).repeat(4, 1)).all()
     assert env.settings.enemies.extra == 2 and abs(world["ships"]["position_m"][0] - point_m(20, 6)) < 10
+
+
+@pytest.mark.parametrize(("width", "slant"), [(2, 0), (4, 1)])
+@pytest.mark.parametrize("first", range(3, 9))
+def test_a_channel_as_wide_as_the_manual_says_is_open(first, width, slant, write):
+    land = ("#", slice(6, 30), slice(None))
+    channel = [(".", 6 + step, slice(first + slant * step, first + slant * step + width)) for step in range(24)]
+    assert load_settings(write(rows_with(land, (".", slice(0, 6), slice(None)), *channel, ("@", 2, 30))))
 
 
 def test_a_picture_may_have_a_palette_transparent_sea_and_near_colours(write):

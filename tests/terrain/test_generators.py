@@ -168,7 +168,8 @@ PARTNERS = {"min_passes": "max_passes", "min_width_cells": "max_width_cells"}
 
 @pytest.mark.parametrize("path", FIGURES, ids=".".join)
 def test_each_figure_changes_the_chart_and_its_limits_are_safe(path):
-    terrain = {"relief": path[1], "regions": "voronoi"}.get(path[0], path[0]).replace("chart", "tutorial")
+    terrain = {"relief": path[1], "regions": "voronoi"}.get(path[0], path[0])
+    terrain = {"rows": ["......", ".#^#..", ".###..", "......"]} if terrain == "chart" else terrain
     env, charts = make("Skirmish", config={"terrain": terrain, "world": {"size_cells": 176}}), set()
     for limit in (FIGURES[path][0].ge, FIGURES[path][1].le):
         partners = [other for pair in PARTNERS.items() if path[-1] in pair for other in pair]
@@ -179,7 +180,7 @@ def test_each_figure_changes_the_chart_and_its_limits_are_safe(path):
             env.simulation.configure(config=changes)
             env.reset(options={"level": 1})
         except NavalRogueError as error:
-            assert "had room for" in str(error) or "mark" in str(error)
+            assert "had room for" in str(error)
         charts.add(env.simulation.batch.cells.tobytes())
     assert len(charts) == 2
 
