@@ -12,7 +12,11 @@ from PIL import Image
 from navalrogue import NavalRogueError
 from navalrogue.chart_files import MAX_PICTURE_BYTES, MAX_TEXT_BYTES
 from navalrogue.config import load_settings
+from navalrogue.play.match import Setup
+from navalrogue.play.stored.archive import write_archive
+from navalrogue.play.stored.saves import capture, read_save, resume
 from navalrogue.settings.hand_made import SYMBOLS
+from navalrogue_agents.matches import AgentMatch
 from playing import IDLE, assert_same, make, make_vec
 from terrain.test_playable import check_levels
 
@@ -161,6 +165,15 @@ def test_a_path_in_a_settings_file_is_relative_to_it_and_the_settings_need_no_fi
     for other in (env, stored, copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
         assert other.settings == expected.settings
         assert_same(other.reset(seed=3)[0], expected.reset(seed=3)[0])
+
+
+def test_a_saved_game_needs_no_chart_file(tmp_path, write):
+    match = AgentMatch(Setup(level=200_001, config=load_settings(write(TEXT)).model_dump()))
+    write_archive(tmp_path / "voyage.nrsave", *capture(match))
+    (tmp_path / "isle.txt").unlink()
+    twin = resume(read_save(tmp_path / "voyage.nrsave"), AgentMatch, [])
+    assert (twin.batch.cells == match.batch.cells).all() and twin.batch.cells.shape[1] == 4 * SIDE
+    assert twin.batch.worlds["ships"]["position_m"][0, 0] == point_m(20, 6)
 
 
 def test_a_snapshot_takes_its_chart_to_the_later_runs_of_a_campaign(write):
