@@ -13,5 +13,7 @@ for _name in ENVIRONMENTS:
         f"NavalRogue/{_name}-v0",
         entry_point="navalrogue_envs.single:NavalRogueEnv",
         vector_entry_point="navalrogue_envs.vector:NavalRogueVectorEnv",
+        order_enforce=False,  # the environment does
+        disable_env_checker=True,  # the tests run the full checker
         kwargs={"scenario": _name},
     )

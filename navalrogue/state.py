@@ -29,6 +29,9 @@ PORTS_SHOWN = 2
 BOARD_KEYS = 40
 SECTORS = 16  # exploration divides each side of the map into this many
 PATH_POINTS = 12
+MAX_SHOALS = 64  # more cells than can lie round the circle of a hull that fits a lane
+SCRATCH_ROWS = 4
+TRAIL_CELLS = 64
 
 PLAYER = 0  # the index of the player's ship, and its team
 ENEMY_TEAM = 1
@@ -130,11 +133,12 @@ class Ware:
 class Rules:
     """The settings, which no tick changes."""
 
-    mission: Mission
-    extended: bool  # playing by them takes the expedition's kernels
-    enemy_count: int
-    ally_count: int  # ships on the player's side besides its own; they come last
-    ship_count: int
+    expedition: Systems  # first, so that the figures that every step reads lie next to the world's own
+    source: Source
+    start_wares: Bits
+    wares: Annotated[Array[Ware], WARE_COUNT]
+    loot: voyage.Loot
+    wind: voyage.Wind
     sailing: voyage.Sailing
     terrain: Terrain
     guns: voyage.Guns
@@ -142,13 +146,12 @@ class Rules:
     ports: voyage.Ports
     enemies: voyage.Enemies
     boss: voyage.Boss
-    loot: voyage.Loot
-    wind: voyage.Wind
-    start_wares: Bits
+    mission: Mission
+    extended: bool  # playing by them takes the expedition's kernels
+    enemy_count: int
+    ally_count: int  # ships on the player's side besides its own; they come last
+    ship_count: int
     classes: Annotated[Array[voyage.ShipClass], len(Role)]
-    wares: Annotated[Array[Ware], WARE_COUNT]
-    expedition: Systems
-    source: Source
 
 
 class Orders:
@@ -198,6 +201,7 @@ class Route:
 
     start_lane: Int32  # one more than the lane's index, so that zero is no lane
     goal_lane: Int32
+    decision: Int32  # one more than the number of the last in which that was checked
     waypoint_m: complex
     beyond_m: float  # from the waypoint to the goal; zero if the goal is in plain view
 
@@ -241,12 +245,28 @@ class Mind:
     waiting_at: int  # the node of a Python leaf that must answer before the decision goes on, or NOBODY
     answer: int  # its Status
     decided_tick: int
+    footprint: Bits  # the groups of marks that its last decision went through, to be fetched ahead of the next
     path_goal_m: complex
     path_tick: int  # when to plan again
     path_next: int
     path_length: int
     path_m: Annotated[Array[Complex64], PATH_POINTS]
     board: Annotated[Array[Complex64], BOARD_KEYS]  # numbers and points
+
+
+class Memo:
+    """What a ship has found out about its waters, so as not to look again. It may be blanked at any time."""
+
+    vicinity: Bits  # the ships that could come within sight before it is drawn up again, and this one
+    vicinity_m: Complex64  # where it was drawn up
+    portless_m: Complex64  # there is no port's zone within the next distance of here
+    portless_radius_m: Float32
+    shoals_radius_m: Float32  # the cells that block ships are listed within this distance
+    shoals_m: Complex64  # of here
+    shoal_count: Int16
+    shoal_row: Int16  # that the listed ones count from
+    shoal_column: Int16
+    shoals: Annotated[Array[Byte], 2 * MAX_SHOALS]  # a row and a column for each
 
 
 class Ship:
@@ -283,6 +303,7 @@ class Ship:
     hit_by: int
     shot_tick: int  # when `hit_by` last hit it
     hit_tick: int  # of the last damage of any kind, and so of the sinking
+    memo: Memo
     tally: Tally
     lookout: Lookout
     mind: Mind
@@ -320,7 +341,18 @@ class Event:
     amount: Float32
 
 
+class Scales:
+    """Figures that follow from the rules, and that would be slow to work out each time."""
+
+    lane_stride: int
+    lanes_per_m: float
+    anchor_delay_ticks: int
+    way_per_tick: float
+    cheapest_gold: int  # of the wares
+
+
 class World:
+    rules: Rules
     tick: int
     last_tick: int
     outcome: Outcome
@@ -340,13 +372,13 @@ class World:
     wind_mps: complex
     cells_per_m: float
     hull_radius_m: float  # of the circle that a hull turns in
+    scales: Scales
     rumour_m: complex  # where ports say that the boss fleet lies
     level: int
     run: int  # how many came before this one in its campaign
     offers: Bits  # the wares to choose from after a victory
     play: Stream
     layout: Stream  # draws the level
-    rules: Rules
     ports: Annotated[Array[Port], MAX_PORTS]
     sea_sectors: Annotated[Array[Int32], SECTORS]  # those that a ship can reach, a row in each
     ships: Annotated[Array[Ship], MAX_SHIPS]
@@ -367,4 +399,5 @@ class Chart(NamedTuple):
     cells: Array[Cell]  # [row from the south, column from the west]
     lanes: Array[int]  # 1 for each block of `channel_cells` squared that is joined to the open sea
     routes: Array[int]  # [field, lane]: sailing distances to the goals that were last asked about
-    scratch: Array[int]  # [3, lane]: for searches; shared by the worlds of one thread
+    scratch: Array[int]  # [SCRATCH_ROWS, lane]: for searches; shared by the worlds of one thread
+    trail: Array[int]  # [TRAIL_CELLS]: the cells that the last step read, to be fetched ahead of the next

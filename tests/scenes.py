@@ -74,6 +74,7 @@ class Scene:
         ship.position_m = ship.home_m = position_m
         ship.heading, ship.sea_room_m, self.world.must_look = heading / abs(heading), 0.0, True
         self.world.balls["free_ticks"] = 0
+        self.world.ships["memo"] = np.zeros((), ship.dtype["memo"])
         for name, value in fields.items():
             ship[name] = value
         return ship

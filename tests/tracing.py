@@ -14,6 +14,7 @@ import numpy as np
 from navalrogue.ai import controls, load_tree
 from navalrogue.ai.catalogue import NODE_TYPES, NodeType
 from navalrogue.ai.interpreter import decide
+from navalrogue.ai.links import fill_in_statuses
 from navalrogue.ai.plugins import Reply
 from navalrogue.ai.table import FAILURE, RUNNING, SKIPPED, SUCCESS, Brain, Desk, Kind, Mark
 from navalrogue.kernels.records import named, zeros
@@ -91,7 +92,9 @@ class _Watcher(Script):
 
     def close_tick(self, marks):
         self.note_halts(marks)
-        self.trace[-1].append(_NAMES[int(marks["shown"][0])])
+        marks = marks[: len(self.tree.table)]
+        shown = np.where(marks["shown_tick"] == marks["shown_tick"].max(), marks["shown"], 0)
+        self.trace[-1].append(_NAMES[fill_in_statuses(self.tree.table, shown.tolist())[0]])
 
 
 def uncompiled_trace(path, ticks):

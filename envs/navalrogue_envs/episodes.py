@@ -69,7 +69,6 @@ class Episode:
     swap: bool
     stream: Stream  # draws levels, opponents and the keys of play
     levels: Span
-    rules: Rules
 
 
 class Task:

@@ -15,6 +15,8 @@ from navalrogue.batch.seats import describe_seats, write_player_masks
 from navalrogue.batch.threads import MAX_THREADS, run_shares
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
+from navalrogue.kernels.meanwhile import compile_together
+from navalrogue.kernels.parcels import Parcel
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
@@ -85,6 +87,7 @@ class Simulation:
         self.levels = np.zeros(count, np.int64)  # that each world is on
         self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags, self.levels)
         self._reward_function = reward if callable(reward) else None
+        self._shared: object = None
         self._interrupted = True  # until every world has been reset
         self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
         rate = TICKS_PER_S / int(frame_skip)
@@ -120,13 +123,15 @@ class Simulation:
 
     def _share_out(self) -> None:
         """Call whenever the batch may have grown."""
-        self._shares = [(waters, self._step) for waters in self.batch.waters]
-        self._drawing_shares = [
-            (*share, shop) for share, shop in zip(self._shares, self.batch.workshops, strict=True)
-        ]
+        if self._shared is self.batch.waters:
+            return
+        self._shared, self._compiled = self.batch.waters, False
+        self._shares = [(Parcel((waters, self._step)),) for waters in self.batch.waters]
+        shops = zip(self.batch.waters, self.batch.workshops, strict=True)
+        self._drawing_shares = [(Parcel((waters, self._step, shop, self.plans)),) for waters, shop in shops]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_shares": [], "_drawing_shares": []}
+        return vars(self) | {"_shares": [], "_drawing_shares": [], "_shared": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -138,7 +143,9 @@ class Simulation:
         """Change what some worlds, or all, play from their next episode. `config` amends `self.settings`."""
         chosen = check_worlds(worlds, self.count)
         span = None if levels is None else span_of(level_range(levels))
-        settings = None if config is None else load_settings(config, self.settings)
+        settings = (
+            None if config is None else load_settings(config, self.settings) if config != {} else self.settings
+        )
         pool = None if opponent is None else load_pool(opponent)
         if pool is not None and self.count > 1:
             require_in_step(pool.trees, int(self.task["frame_skip"][0]))
@@ -169,7 +176,10 @@ class Simulation:
         return flags
 
     def _begin(self, observations: Observations) -> None:
-        if run_shares(begin, self._drawing_shares, self.plans):
+        if not self._compiled:
+            compile_together((advance, *self._shares[0], observations, False), (begin, *self._drawing_shares[0]))
+            self._compiled = True
+        if run_shares(begin, self._drawing_shares):
             self._interrupted, index = True, int(np.argmax(self.episodes["fault"]))
             raise unplayable(int(self.levels[index]), int(self.episodes["fault"][index]))
         self._advance(observations, False)

@@ -4,10 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.actions import are_valid, give_orders
-from navalrogue.batch.loop import Launch, Waters, chart_of, look_ahead, play, start_run
+from navalrogue.batch.fetching import fetch_head, fetch_rest, fetch_ships
+from navalrogue.batch.loop import Launch, Waters, chart_of, play, start_run
 from navalrogue.kernels.jit import entry, expedition_kernel, kernel
+from navalrogue.kernels.parcels import Parcel, unpack
 from navalrogue.kernels.random import draw_below, draw_between, draw_key
-from navalrogue.kernels.records import Array, as_doubles, assign, clear, prefetch
+from navalrogue.kernels.records import Array, as_doubles, assign, clear, offset_of, prefetch
 from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
@@ -31,6 +33,8 @@ from navalrogue_envs.episodes import (
 )
 from navalrogue_envs.rewards import measure, take_stock
 
+_EPISODE_HEAD_BYTES = offset_of(Episode, "outcome")
+
 
 @kernel
 def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
@@ -39,7 +43,6 @@ def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
     if episode.first_level == NOBODY:
         episode.first_level = level
         assign(episode.levels, plan.levels)
-    assign(episode.rules, plan.rules)
     clear(episode.summary)
     share, opponent = draw_between(episode.stream, 0.0, 1.0), 0
     while plan.opponent_bounds[opponent] <= share:
@@ -63,9 +66,7 @@ def _first_launch(episode: Episode, plan: Plan, task: Task) -> Launch:
 def _next_launch(episode: Episode, world: World, task: Task) -> Launch:
     """The first level fixes the later ones, which are spread evenly over the range that it came from."""
     levels, run, player = episode.levels, world.run + 1, world.ships[PLAYER]
-    place = (episode.first_level - levels.start) // levels.step + run * (
-        levels.count // episode.rules.run.count or 1
-    )
+    place = (episode.first_level - levels.start) // levels.step + run * (levels.count // world.rules.run.count or 1)
     return Launch(
         levels.start + levels.step * (place % levels.count),
         draw_key(episode.stream),
@@ -80,18 +81,18 @@ def _next_launch(episode: Episode, world: World, task: Task) -> Launch:
 
 
 @entry
-def begin(waters: Waters, step: Step, workshop: Workshop, plans: Array[Plan]) -> int:
+def begin(share: Parcel[tuple[Waters, Step, Workshop, Array[Plan]]]) -> int:
     """Draw a run for each world that is due one."""
-    flags = 0
+    (waters, step, workshop, plans), flags = unpack(share), 0
     for index in range(waters.first, waters.end):
         episode = step.episodes[index]
         if episode.phase == Phase.DUE:
-            launch = _first_launch(episode, plans[index], step.task[0])
+            launch, rules = _first_launch(episode, plans[index], step.task[0]), plans[index].rules
         elif episode.phase == Phase.NEXT_RUN_DUE:
-            launch = _next_launch(episode, waters.worlds[index], step.task[0])
+            launch, rules = _next_launch(episode, waters.worlds[index], step.task[0]), waters.worlds[index].rules
         else:
             continue
-        fault = start_run(waters, index, workshop, episode.rules, launch)
+        fault = start_run(waters, index, workshop, rules, launch)
         step.levels[index] = launch.level
         episode.fault, episode.run_over, episode.outcome = fault.value, False, Outcome.NONE
         episode.phase = Phase.FRESH if fault == Fault.NONE else Phase.IDLE
@@ -185,25 +186,31 @@ def _close(world: World, outlook: Outlook, step: Step, index: int) -> int:
 
 
 @entry
-def advance(waters: Waters, step: Step, observations: NDArray[np.float32], new_step: bool) -> int:
+def advance(share: Parcel[tuple[Waters, Step]], observations: NDArray[np.float32], new_step: bool) -> int:
     """Play each world's step, or go on with whatever is unfinished, and observe those that finish."""
+    waters, step = unpack(share)
     if new_step and not are_valid(step.actions):
         return BAD_ACTION
     flags, outlook = 0, waters.desk[0].outlook
     for index in range(waters.first, waters.end):
         world, chart = waters.worlds[index], chart_of(waters, index)
+        looks_ahead = new_step and index + 2 < waters.end
+        if looks_ahead:
+            fetch_ships(waters, index + 1)
         if new_step:
             flags |= _open_step(world, step, index)
-            if index + 2 < waters.end:
-                prefetch(step.episodes[index + 1], 320)
-                look_ahead(waters, index)
         phase = step.episodes[index].phase
         if phase != Phase.STEPPING and phase != Phase.FRESH and phase != Phase.ADVISING:
             continue
         if not play(waters, index, chart, phase == Phase.ADVISING):
             flags |= WAITING
             continue
+        if looks_ahead:
+            fetch_rest(waters, index + 1)
         sense(world, chart, world.ships[PLAYER], outlook, EVERYTHING)
+        if looks_ahead:
+            fetch_head(waters, index + 2)
+            prefetch(step.episodes[index + 1], _EPISODE_HEAD_BYTES)
         normalise(outlook, observations[index])
         flags |= _close(world, outlook, step, index)
     return flags

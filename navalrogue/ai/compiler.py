@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import navalrogue.ai.leaves  # noqa: F401  (registers them)
 from navalrogue.ai.catalogue import GENERIC_TAGS, LEAVES, MANY, NODE_TYPES, REQUIRED, SUBTREE, NodeType, PortType
+from navalrogue.ai.links import link
 from navalrogue.ai.reader import MAX_DEPTH, SHIPPED, Element, Library
 from navalrogue.ai.table import Key, Kind, Node, Source
 from navalrogue.ai.values import TRUTHS, Value, key_in, parse_value
@@ -178,7 +179,8 @@ class _Compiler:
                 value = self._value(element, port, given.get(port.name, ""), scope)
             except NavalRogueError as error:
                 raise element.error(f"{node_type.name}, port {port.name}: {error}") from None
-            node["ports"][number] = tuple(value)
+            node["literals"][number], node["ports"][number] = value.literal, (value.source, value.slot)
+            node["live_ports"] |= (value.source != Source.LITERAL) << number
             if value.source in (Source.SENSE, Source.TARGET_SENSE):
                 node["parts"] |= part_of(ALL_FEATURES[value.slot].name)
             if node_type.kind in (Kind.PARALLEL, Kind.PARALLEL_ALL) and value.literal.real > len(element.children):
@@ -251,4 +253,5 @@ def load_tree(tree: Any) -> Tree:
     compiler.add(library.trees[library.main].children[0], _Scope(callers=(library.main,)), NOBODY, 0)
     compiler.refuse_unwritten_keys()
     table = compiler.table[: len(compiler.nodes)].copy()
+    link(table)
     return Tree(path.stem, table, tuple(compiler.nodes), tuple(compiler.slots), tuple(library.files))

@@ -4,21 +4,17 @@ from navalrogue.ai.controls import branch, halt, in_order, parallel, service, st
 from navalrogue.ai.decorators import decorate
 from navalrogue.ai.dispatch import run_leaf
 from navalrogue.ai.ports import read_ports
-from navalrogue.ai.table import ENTERING, FAILURE, IDLE, RUNNING, SKIPPED, Brain, Kind, Status
+from navalrogue.ai.table import ENTERING, FAILURE, IDLE, MARK_GROUP_BITS, RUNNING, SKIPPED, Brain, Kind, Status
 from navalrogue.ai.utility import utility
-from navalrogue.kernels.bits import has
+from navalrogue.kernels.bits import bit, has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign, clear
 from navalrogue.rules.sailing import anchor_ordered
 from navalrogue.senses.outlook import sense
-from navalrogue.state import NOBODY, Chart, Ship, World
+from navalrogue.state import NOBODY, Chart, Mind, Ship, World
 
 _PAUSED = IDLE
-# Most nodes are running if their child is, and need no visit to say so.
-_RELAYS = ~sum(
-    1 << kind
-    for kind in (Kind.REACTIVE_SEQUENCE, Kind.REACTIVE_FALLBACK, Kind.PARALLEL, Kind.PARALLEL_ALL, Kind.SERVICE)
-)
+_RESUMING = sum(1 << kind for kind in (Kind.SEQUENCE, Kind.FALLBACK, Kind.IF_THEN_ELSE))
 
 
 @kernel
@@ -31,12 +27,14 @@ def _visit(
         sense(world, chart, ship, brain.desk.outlook, node.parts & ~mind.sensed)
         mind.sensed |= node.parts
     if node.port_count and not read_ports(world, ship, node, brain.desk):
+        mind.waiting_at = NOBODY
         return FAILURE
     kind = node.kind
     if kind == Kind.LEAF:
         return run_leaf(node.leaf, world, chart, ship, brain.marks[index], brain.desk)
     if kind == Kind.PYTHON:
-        return mind.answer if mind.waiting_at == index else _PAUSED
+        is_answered, mind.waiting_at = mind.waiting_at == index, NOBODY
+        return mind.answer if is_answered else _PAUSED
     if kind <= Kind.SEQUENCE_WITH_MEMORY:
         return in_order(brain, index, child, status, fresh)
     if kind <= Kind.PARALLEL_ALL:
@@ -47,23 +45,54 @@ def _visit(
         return service(brain, index, child, status, world.tick)
     if kind == Kind.UTILITY:
         return utility(world, ship, brain, index, child, status)
-    if kind == Kind.OPTION:
-        return node.last_child if child == ENTERING else status
     return decorate(brain, index, child, status, fresh, world.tick)
 
 
 @kernel
-def _conclude(brain: Brain, index: int, status: Status, tick: int) -> bool:
-    """Record what a node returned, and say whether it was idle before. One that is done stops its children."""
-    mark = brain.marks[index]
-    was_idle = mark.status == IDLE
-    mark.shown, mark.shown_tick = status, tick + 1
-    if status == RUNNING:
-        mark.status = RUNNING
-    else:
-        if brain.nodes[index].children:
-            halt(brain, index + 1, brain.nodes[index].end)
-        stop(mark, IDLE if status == SKIPPED else status)
+def _tread(mind: Mind, index: int) -> None:
+    mind.footprint |= bit(index >> MARK_GROUP_BITS if index < 63 << MARK_GROUP_BITS else 0)
+
+
+@kernel
+def _enter(brain: Brain, mind: Mind, index: int) -> int:
+    """The first node to visit, of one that is ticked. These kinds go on where they left off."""
+    index = brain.nodes[index].entry
+    while has(_RESUMING, brain.nodes[index].kind):
+        _tread(mind, index)
+        index = brain.nodes[brain.marks[index].cursor or index + 1].entry
+    return int(index)
+
+
+@kernel
+def _start_running(brain: Brain, index: int) -> None:
+    """Tell the nodes above. A linked one has one running child at most, so it interrupts any other."""
+    top = brain.nodes[index].running_top
+    brain.marks[index].status = RUNNING
+    while index != top:
+        child, index = index, int(brain.nodes[index].parent)
+        mark = brain.marks[index]
+        if brain.nodes[index].linked:
+            if mark.cursor and mark.cursor != child:
+                halt(brain, mark.cursor, brain.nodes[mark.cursor].end)
+            mark.cursor = child
+        mark.status = mark.shown = RUNNING
+
+
+@kernel
+def _close(brain: Brain, index: int) -> None:
+    """A node that is done stops its children."""
+    if brain.nodes[index].children:
+        halt(brain, index + 1, brain.nodes[index].end)
+    stop(brain.marks[index], IDLE)
+
+
+@kernel
+def _finish(brain: Brain, index: int, top: int) -> bool:
+    """Close a node, and those up to `top` that end with it. Says whether `top` was idle before."""
+    was_idle = brain.marks[top].status == IDLE
+    _close(brain, index)
+    if not was_idle:
+        _close(brain, top)
     return was_idle
 
 
@@ -73,7 +102,7 @@ def _open_decision(world: World, ship: Ship) -> None:
     mind = ship.mind
     clear(mind.orders)
     mind.orders.anchor, mind.orders.guns = anchor_ordered(ship), ship.gun_side
-    mind.dozing, mind.decided_tick = False, world.tick
+    mind.dozing, mind.decided_tick, mind.footprint = False, world.tick, 0
 
 
 @kernel
@@ -83,21 +112,32 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
     if mind.waiting_at == NOBODY:
         _open_decision(world, ship)
     mind.sensed = 0
-    index, child, status, fresh = max(mind.waiting_at, 0), ENTERING, IDLE, False
+    index, child, status, fresh = _enter(brain, mind, max(mind.waiting_at, 0)), ENTERING, IDLE, False
     while index != NOBODY:
-        relays = child != ENTERING and status == RUNNING and has(_RELAYS, brain.nodes[index].kind)
-        answer = RUNNING if relays else _visit(world, chart, ship, brain, index, child, status, fresh)
-        if answer == _PAUSED:
+        node, mark = brain.nodes[index], brain.marks[index]
+        _tread(mind, index)
+        status = _visit(world, chart, ship, brain, index, child, status, fresh)
+        if status == _PAUSED:
             mind.waiting_at = index
             return False
-        mind.waiting_at = NOBODY
-        if answer > 0:
-            index, child = answer, ENTERING
+        onward = status
+        if status < 0:
+            mark.shown, mark.shown_tick, child, onward = status, world.tick + 1, index, 0
+            if status == RUNNING:
+                if mark.status != RUNNING:
+                    _start_running(brain, index)
+                child = node.running_top
+            else:
+                way = node.exits[int(status == FAILURE)]
+                child, status, onward = way.top, way.status if status != SKIPPED else SKIPPED, way.onward
+                _tread(mind, child)
+                fresh = _finish(brain, index, child)
+        if onward:
+            index, child = _enter(brain, mind, onward), ENTERING
         else:
-            fresh = _conclude(brain, index, answer, world.tick)
-            index, child, status = brain.nodes[index].parent, index, answer
-    if status != RUNNING:
-        stop(brain.marks[0], IDLE)
+            index = brain.nodes[child].parent
+            if status != RUNNING and status != SKIPPED and index != NOBODY:
+                brain.marks[child].status = status
     if mind.in_command:
         assign(ship.orders, mind.orders)
     return True

@@ -1,11 +1,18 @@
 """A* over the lanes. A step costs its sailing time, so a route bends to keep the wind astern."""
 
+import numpy as np
+
+from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, scaled
 from navalrogue.state import NOBODY, PATH_POINTS, Chart, Ship, World
 from navalrogue.world.lanes import can_pass, lane_centre_m, lane_stride, lane_width_m, open_lane_near
 
-_TIME, _ONWARD, _HEAP = 0, 1, 2  # rows of the chart's scratch
+_ONWARD, _HEAP, _STEP_MS, _TIME = range(
+    4
+)  # rows of the chart's scratch; the last is left blank for the next search
+_SETTLED = -1
+_EAST, _NORTH = np.tile((-1, 0, 1), 3), np.repeat((-1, 0, 1), 3)  # of the nine ways from a lane
 _LANE_BITS = 20  # a heap entry is an estimate in milliseconds, above a lane
 _LANES_PER_POINT = 2
 
@@ -42,35 +49,48 @@ def passage_ms(world: World, ship: Ship, leg_m: complex) -> int:
 
 
 @kernel
+def _step_m(world: World, east: int, north: int) -> complex:
+    return scaled(complex(east, north), lane_width_m(world))
+
+
+@kernel
+def _expand(world: World, chart: Chart, ship: Ship, lane: int, start_m: complex, size: int) -> int:
+    """Settle a lane and offer its neighbours to the heap, whose new size it returns."""
+    stride, time_ms, lane_m = lane_stride(world), chart.scratch[_TIME, lane], lane_centre_m(world, lane)
+    chart.scratch[_TIME, lane], better = _SETTLED, 0
+    for way in range(9):
+        east, north = way % 3 - 1, (way // 3 - 1) * stride
+        known_ms = chart.scratch[_TIME, lane + east + north]
+        is_quicker = (known_ms == 0) | (time_ms + chart.scratch[_STEP_MS, way] < known_ms)
+        better |= int(is_quicker & can_pass(chart, lane, east, north)) << way
+    for way in members(better):
+        east, north = _EAST[way], _NORTH[way]
+        other, other_ms = lane + east + north * stride, time_ms + chart.scratch[_STEP_MS, way]
+        if size < stride * stride:
+            chart.scratch[_TIME, other], chart.scratch[_ONWARD, other] = other_ms, lane
+            estimate_ms = other_ms + passage_ms(world, ship, lane_m + _step_m(world, east, north) - start_m)
+            _push(chart, size, (estimate_ms << _LANE_BITS) | other)
+            size += 1
+    return size
+
+
+@kernel
 def _search(world: World, chart: Chart, ship: Ship, start: int, goal: int) -> bool:
     """Search from the goal back to the start, leaving in each lane the one to sail to next."""
-    stride, start_m, size = lane_stride(world), lane_centre_m(world, start), 1
-    for lane in range(stride * stride):
-        chart.scratch[_TIME, lane] = 0
+    stride, start_m = lane_stride(world), lane_centre_m(world, start)
+    for way in range(9):
+        chart.scratch[_STEP_MS, way] = passage_ms(world, ship, -_step_m(world, _EAST[way], _NORTH[way]))
     chart.scratch[_TIME, goal], chart.scratch[_ONWARD, goal], chart.scratch[_HEAP, 0] = 1, goal, goal
-    while size:
+    size, lane, lowest, highest = 1, NOBODY, goal, goal
+    while size and lane != start:
         size -= 1
         lane = _pop(chart, size) & ((1 << _LANE_BITS) - 1)
-        if lane == start:
-            return True
-        time_ms, lane_m = chart.scratch[_TIME, lane], lane_centre_m(world, lane)
-        if time_ms < 0:
-            continue
-        chart.scratch[_TIME, lane] = -1  # settled
-        for north in range(-1, 2):
-            for east in range(-1, 2):
-                other = lane + east + north * stride
-                known_ms = chart.scratch[_TIME, other]
-                if known_ms < 0 or size == stride * stride or not can_pass(chart, lane, east, north * stride):
-                    continue
-                step_m = scaled(complex(east, north), lane_width_m(world))
-                other_ms = time_ms + passage_ms(world, ship, -step_m)
-                if known_ms == 0 or other_ms < known_ms:
-                    chart.scratch[_TIME, other], chart.scratch[_ONWARD, other] = other_ms, lane
-                    estimate_ms = other_ms + passage_ms(world, ship, lane_m + step_m - start_m)
-                    _push(chart, size, (estimate_ms << _LANE_BITS) | other)
-                    size += 1
-    return False
+        if lane != start and chart.scratch[_TIME, lane] != _SETTLED:
+            size = _expand(world, chart, ship, lane, start_m, size)
+            lowest, highest = min(lowest, lane), max(highest, lane)
+    for touched in range(lowest - stride - 1, highest + stride + 2):
+        chart.scratch[_TIME, touched] = 0
+    return lane == start
 
 
 @kernel

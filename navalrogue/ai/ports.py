@@ -2,9 +2,9 @@
 
 from navalrogue.ai.table import Desk, Node, Place, Source
 from navalrogue.expedition_state import SiteKind
-from navalrogue.kernels.bits import has
+from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.jit import expedition_kernel, kernel
-from navalrogue.kernels.records import as_floats
+from navalrogue.kernels.records import as_floats, assign
 from navalrogue.rules.expedition.kits import kit_of, leader_of
 from navalrogue.senses.features import CONTACT_FEATURES
 from navalrogue.senses.sightings import known_site_m, nearest_site, slot_of
@@ -75,11 +75,10 @@ def locate(world: World, ship: Ship, place: int) -> complex:
 @kernel
 def read_ports(world: World, ship: Ship, node: Node, desk: Desk) -> bool:
     """Put the ports' values on the desk. False if one names a place that is not known."""
-    for number in range(node.port_count):
+    assign(desk.values, node.literals)
+    for number in members(node.live_ports):
         port = node.ports[number]
-        if port.source == Source.LITERAL:
-            desk.values[number] = port.literal
-        elif port.source == Source.BOARD:
+        if port.source == Source.BOARD:
             desk.values[number] = ship.mind.board[port.index]
         elif port.source == Source.PLACE:
             desk.values[number] = locate(world, ship, port.index)

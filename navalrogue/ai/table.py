@@ -5,8 +5,10 @@ from typing import Annotated, NamedTuple
 
 from navalrogue.kernels.records import Array, Complex64, Float32, Int8, Int16, Int32
 from navalrogue.senses.features import Outlook
+from navalrogue.state import Rules
 
 MAX_NODE_PORTS = 12
+MARK_GROUP_BITS = 2  # a bit of a mind's footprint stands for four marks
 
 # What a node returns. They are plain integers because a control node returns either one of them or a child.
 IDLE, RUNNING, SUCCESS, FAILURE, SKIPPED = 0, -1, -2, -3, -4
@@ -83,9 +85,16 @@ class Curve(IntEnum):
 
 
 class Port:
-    literal: Complex64
     source: Int16
     index: Int16  # of the blackboard key, the feature or the place
+
+
+class Exit:
+    """Where a node's success, or its failure, leads: see `navalrogue.ai.links`."""
+
+    top: Int16  # the highest node that ends with it
+    status: Int16  # that `top` returns
+    onward: Int16  # the node to tick next; 0 if the parent of `top` must be asked
 
 
 class Node:
@@ -99,7 +108,13 @@ class Node:
     children: Int16
     parts: Int16  # of the outlook, which its ports read
     port_count: Int16
+    live_ports: Int16  # as bits: those that are not literals
     per_target: bool  # an Option that is scored once for each foe in sight
+    linked: bool  # the links stand for it, so that its children's results never need to visit it
+    entry: Int16  # the node at which a tick of this one really starts
+    running_top: Int16  # the highest node that is running just because this one is
+    exits: Annotated[Array[Exit], 2]  # for success, and for failure
+    literals: Annotated[Array[Complex64], MAX_NODE_PORTS]
     ports: Annotated[Array[Port], MAX_NODE_PORTS]
 
 
@@ -107,7 +122,7 @@ class Mark:
     """One ship's state in one node. Stopping a node zeroes `cursor`, `skips`, `count` and `timer`."""
 
     status: Int8
-    shown: Int8  # what the node last returned, for people to read
+    shown: Int8  # what the node last returned, if it was visited to say so
     cursor: Int16  # the child in progress
     skips: Int16
     count: Int16
@@ -122,6 +137,7 @@ class Desk:
 
     outlook: Outlook
     values: Annotated[Array[Complex64], MAX_NODE_PORTS]  # of the ports of the node being visited
+    rules: Rules  # of a run that is being started
 
 
 class Brain(NamedTuple):

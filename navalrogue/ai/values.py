@@ -23,7 +23,7 @@ TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
 
 
 class Value(NamedTuple):
-    """A `Port` record's fields."""
+    """A port's literal, or else where to find its value."""
 
     literal: complex
     source: Source = Source.LITERAL

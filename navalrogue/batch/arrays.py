@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from navalrogue.ai.compiler import Tree
+from navalrogue.ai.links import fill_in_statuses
 from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
 from navalrogue.batch.loop import Waters
 from navalrogue.batch.pilots import Pilot, are_alike
@@ -16,7 +17,7 @@ from navalrogue.layouts import STANDARD, Layout
 from navalrogue.packing import pack_rules
 from navalrogue.settings import Settings
 from navalrogue.settings.hand_made import HandMade
-from navalrogue.state import NOBODY, Cell, Chart, Mission, World
+from navalrogue.state import NOBODY, SCRATCH_ROWS, TRAIL_CELLS, Cell, Chart, Mission, World
 from navalrogue.world.lanes import lanes_across
 from navalrogue.world.routes import KEPT_FIELDS
 from navalrogue.world.sources.survey import survey
@@ -78,6 +79,7 @@ class Batch:
         self.cells = zeros(Cell, (count, 0, 0))
         self.lanes = np.zeros((count, 0), np.uint8)
         self.routes = np.zeros((count, 0, 0), np.uint16)
+        self.trails = np.zeros((count, TRAIL_CELLS), np.int32)
         self.marks = zeros(Mark, (count, 0, 0))
         self.nodes = zeros(Node, 0)
         self.trees: dict[int, Tree] = {}
@@ -142,10 +144,10 @@ class Batch:
     def _share_out(self) -> None:
         count, lanes = self.count, self.capacity.lanes
         worlds = self.worlds if self.capacity.extended or not COMPILED else self.worlds.view(_PLAIN_WORLD)
-        shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.marks, self.nodes)
+        shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.trails, self.marks, self.nodes)
         edges = [count * thread // self.threads for thread in range(self.threads + 1)]
         self.waters = [
-            Waters(first, end, *shared, np.zeros((3, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
+            Waters(first, end, *shared, np.zeros((SCRATCH_ROWS, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
             for first, end in itertools.pairwise(edges)
         ]
         self.workshops = make_workshops(self.threads, self.capacity.size_cells, self.hand_made)
@@ -159,7 +161,9 @@ class Batch:
         self._share_out()
 
     def chart(self, index: int) -> Chart:
-        return Chart(self.cells[index], self.lanes[index], self.routes[index], self.waters[0].scratch)
+        return Chart(
+            self.cells[index], self.lanes[index], self.routes[index], self.waters[0].scratch, self.trails[index]
+        )
 
     def save(self, index: int) -> Saved:
         world = self.worlds[index : index + 1]
@@ -202,7 +206,8 @@ class Batch:
         )
         marks = self.marks[index, ship, : len(tree.nodes) if tree else 0]
         shown = np.where(marks["shown_tick"] == decided_tick + 1, marks["shown"], 0)
-        return [_STATUS_NAMES.get(status, "inactive") for status in shown.tolist()]
+        statuses = fill_in_statuses(tree.table, shown.tolist()) if tree else []
+        return [_STATUS_NAMES.get(status, "inactive") for status in statuses]
 
     def blackboard(self, index: int, ship: int) -> dict[str, float | complex]:
         """A ship's blackboard, with points as complex numbers."""

@@ -6,19 +6,15 @@ from navalrogue.ai.interpreter import decide
 from navalrogue.ai.table import Brain, Desk, Mark, Node
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import Array, assign, clear, offset_of, prefetch
+from navalrogue.kernels.records import Array, assign, clear
 from navalrogue.rules.expedition.clock import set_out
-from navalrogue.rules.start import commission_ships
+from navalrogue.rules.start import commission_ships, work_out_scales
 from navalrogue.rules.tick import tick
 from navalrogue.senses.lookout import look_around
 from navalrogue.senses.survey import brief
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, Ship, World
-from navalrogue.world.chart import cell_at
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, World
 from navalrogue.world.generate import Fault, draw_level
 from navalrogue.world.workshop import Workshop
-
-_WORLD_HEAD_BYTES = offset_of(World, "rules") + offset_of(Rules, "classes") + 64
-_SHIP_HEAD_BYTES = offset_of(Ship, "mind") + 128
 
 
 class Waters(NamedTuple):
@@ -30,6 +26,7 @@ class Waters(NamedTuple):
     cells: Array[Array[Cell]]
     lanes: Array[Array[int]]
     routes: Array[Array[int]]
+    trails: Array[Array[int]]
     marks: Array[Array[Array[Mark]]]  # [world, ship, node]
     nodes: Array[Node]  # every tree in use, end to end
     scratch: Array[int]
@@ -52,34 +49,24 @@ class Launch(NamedTuple):
 
 @kernel
 def chart_of(waters: Waters, index: int) -> Chart:
-    return Chart(waters.cells[index], waters.lanes[index], waters.routes[index], waters.scratch)
-
-
-@kernel
-def look_ahead(waters: Waters, index: int) -> None:
-    """Fetch what the next two worlds' steps will read, while this one is played. Ships lead to their cells."""
-    world, after, chart = waters.worlds[index + 1], waters.worlds[index + 2], chart_of(waters, index + 1)
-    prefetch(after, _WORLD_HEAD_BYTES)
-    for seat in range(world.rules.ship_count):
-        prefetch(after.ships[seat], 1)
-    prefetch(world.balls[0], 384)
-    for seat in members(world.awake):
-        ship = world.ships[seat]
-        prefetch(ship, _SHIP_HEAD_BYTES)
-        prefetch(cell_at(world, chart, ship.position_m), 1)
+    return Chart(
+        waters.cells[index], waters.lanes[index], waters.routes[index], waters.scratch, waters.trails[index]
+    )
 
 
 @kernel
 def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, launch: Launch) -> Fault:
-    world = waters.worlds[index]
+    world, desk = waters.worlds[index], waters.desk[0]
+    assign(desk.rules, rules)  # they may be the world's own
     clear(world)
-    assign(world.rules, rules)
+    assign(world.rules, desk.rules)
     world.level, world.run, world.play.key = launch.level, launch.run, launch.play_key
+    work_out_scales(world)
     fault = draw_level(world, chart_of(waters, index), workshop, launch.swap)
     commission_ships(world, chart_of(waters, index), launch.kept_wares)
     set_out(world)
     brief(world, world.ships[PLAYER])
-    for seat in range(rules.ship_count):
+    for seat in range(world.rules.ship_count):
         mind, marks = world.ships[seat].mind, waters.marks[index][seat]
         captained = seat == PLAYER or (launch.player_in_command and world.ships[seat].team == PLAYER)
         mind.root = launch.player_root if captained else launch.enemy_root
@@ -122,8 +109,9 @@ def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
             return False
         if decide_only:
             return True
-        tick(world, chart)
+        to_decision = 1 if world.restless else DECISION_TICKS - world.tick % DECISION_TICKS
+        played = tick(world, chart, min(world.ticks_due, to_decision))
         ended = world.outcome != Outcome.NONE
-        world.ticks_due = 0 if ended else world.ticks_due - 1
+        world.ticks_due = 0 if ended else world.ticks_due - played
         world.must_look = ended or world.tick % DECISION_TICKS == 0
         world.undecided = world.restless & world.awake

@@ -44,13 +44,14 @@ class EntryCache(caching.NullCache):  # type: ignore[misc]
         self._name = f"{function.__module__}.{function.__name__}"
         self._home = Path(function.__code__.co_filename).parent
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        variant = hashlib.sha256(f"{signature} {context.codegen().magic_tuple()}".encode()).hexdigest()[:16]
+    def path(self, signature: Any, context: Any) -> Path:
+        names = [argument.name for argument in signature]
+        variant = hashlib.sha256(f"{names} {context.codegen().magic_tuple()}".encode()).hexdigest()[:16]
         return cache_folder(self._home) / f"{self._name}-{variant}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            stored = pickle.loads(self._path(signature, context).read_bytes())
+            stored = pickle.loads(self.path(signature, context).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
         return compiler.CompileResult._rebuild(context, *stored)
@@ -58,6 +59,4 @@ class EntryCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:
             with contextlib.suppress(NavalRogueError):
-                write_atomically(
-                    self._path(signature, compiled.target_context), serialize.dumps(compiled._reduce())
-                )
+                write_atomically(self.path(signature, compiled.target_context), serialize.dumps(compiled._reduce()))

@@ -112,17 +112,61 @@ class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
                 gc.enable()
 
 
+class _Remembering:
+    """Numba's typing context, remembering its answers: it is asked the same few questions many thousand times."""
+
+    def __init__(self, context: Any) -> None:
+        self._context, self._calls = context, dict[Any, Any]()
+        self.resolve_getattr = functools.cache(context.resolve_getattr)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def refresh(self) -> None:
+        """The entry's compiler has done so."""
+
+    def resolve_function_type(self, function: Any, args: Any, kws: Any) -> Any:
+        question = (function, tuple(args), tuple(dict(kws).items()))
+        if question not in self._calls:
+            self._calls[question] = self._context.resolve_function_type(function, args, kws)
+        return self._calls[question]
+
+
+def _brief_name(name: str, arguments: Any, abi_tags: Any = (), uid: int | None = None) -> str:
+    """For a compiled function. Numba's would spell out every field of every record that it takes."""
+    return f"{name}.{arguments if uid is None else uid}"
+
+
 @functools.cache
-def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], fastmath: bool) -> Any:
+def _contexts(fastmath: bool) -> tuple[Any, Any, Any]:
+    """The typing context, target context and flags that all kernels share."""
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.fastmath = cpu.FastMathOptions(fastmath)
-    context = cpu_target.target_context
-    library = _Lowered(context.codegen(), function.__qualname__)
-    pipeline = _KernelCompiler(cpu_target.typing_context, context, library, arguments, None, flags, {})
+    target = cpu_target.target_context.subtarget()
+    target.refresh = lambda: None
+    target.get_getattr, target.get_setattr = (
+        functools.cache(target.get_getattr),
+        functools.cache(target.get_setattr),
+    )
+    target.mangler = _brief_name
+    return _Remembering(cpu_target.typing_context), target, flags
+
+
+@functools.cache
+def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], fastmath: bool) -> Any:
+    typing, target, flags = _contexts(fastmath)
+    library = _Lowered(target.codegen(), function.__qualname__)
+    pipeline = _KernelCompiler(typing, target, library, arguments, None, flags, {})
     return pipeline.compile_extra(function)
+
+
+class _Call(templates.Signature):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        """Numba formats each call's signature as it lowers it, and a record's type runs to many pages."""
+        return f"(...) -> {type(self.return_type).__name__}"
 
 
 def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
@@ -143,8 +187,8 @@ def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
                 returned = (
                     types.none if signature.return_annotation is None else _SCALARS[signature.return_annotation]
                 )
-                return returned(*arguments).replace(pysig=signature)
-            return _lower(function, arguments, fastmath).signature.replace(pysig=signature)
+                return _Call(returned, arguments, None, signature)
+            return _Call(_lower(function, arguments, fastmath).signature.return_type, arguments, None, signature)
 
     def call(context: Any, builder: Any, called: Any, args: Any) -> Any:
         if is_left_out(called.args):

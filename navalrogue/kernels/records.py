@@ -99,8 +99,8 @@ def clear(record: Any) -> None:
 
 
 def assign(target: Any, source: Any) -> None:
-    """Copy every field of `source` into `target`."""
-    for name in target.dtype.names:
+    """Copy every field of a record, or every item of a record's array, into another of the same type."""
+    for name in target.dtype.names or [slice(None)]:
         target[name] = source[name]
 
 
@@ -118,6 +118,15 @@ def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(assign, types.Record, types.Record)  # type: ignore[untyped-decorator]
 def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.raw_memmove(builder, *args, context.get_constant(types.intp, signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(assign, types.NestedArray, types.NestedArray)  # type: ignore[untyped-decorator]
+def _assign_items(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    target, source = (context.make_array(array)(context, builder, value).data for value in args)
+    size = array.nitems * array.dtype.bitwidth // 8
+    cgutils.raw_memmove(builder, target, source, context.get_constant(types.intp, size), 1)
     return context.get_dummy_value()
 
 

@@ -4,24 +4,45 @@ A ship keeps clear the circle that its hull turns in, so it can always turn away
 to land and half the gap to a ship. Nothing can then overlap or tunnel, and the order of ships is immaterial.
 """
 
-import math
-
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, dot, length, scaled, squared
 from navalrogue.rules.expedition.lagoon import barrier_offset_m
-from navalrogue.state import DECISION_S, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Chart, Ship, World
+from navalrogue.state import DECISION_S, MAX_SHOALS, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Chart, Ship, World
 from navalrogue.world.chart import blocks_ships, sea_room_m
 
 _SLACK_M = 1e-9
+_SHOAL_MARGIN = 0.3  # of a cell
+_ROUNDING_M = 0.02  # more than a float32 is out by, anywhere on the largest map
+_ROAM_M = 50.0  # how far a ship sails before it draws up its vicinity again
+
+
+@kernel
+def _touching_m(world: World) -> float:
+    return 2 * (world.hull_radius_m + TOP_SPEED_MPS * DECISION_S)
+
+
+@kernel
+def draw_up_vicinity(world: World, ship: Ship) -> None:
+    """Until one of two ships does so again, it sails `_ROAM_M` at most and the other twice that."""
+    memo = ship.memo
+    if memo.vicinity and squared(ship.position_m - memo.vicinity_m) < _ROAM_M * _ROAM_M:
+        return
+    radius_m = max(world.rules.sailing.sight_m, _touching_m(world)) + 3 * _ROAM_M + 1
+    memo.vicinity, memo.vicinity_m = 0, ship.position_m
+    for index in members(world.afloat):
+        other = world.ships[index]
+        if squared(other.position_m - ship.position_m) < radius_m * radius_m:
+            memo.vicinity |= bit(index)
+            other.memo.vicinity |= bit(ship.index) if other.memo.vicinity else 0
 
 
 @kernel
 def find_neighbours(world: World, ship: Ship) -> None:
     """Sort the other ships by whether this one might see them, or touch them before the next decision."""
-    reach_m = 2 * (world.hull_radius_m + TOP_SPEED_MPS * DECISION_S)
+    reach_m = _touching_m(world)
     sight_m, nearby, neighbours = world.rules.sailing.sight_m, 0, 0
-    for index in members(world.afloat & ~bit(ship.index)):
+    for index in members(ship.memo.vicinity & world.afloat & ~bit(ship.index)):
         other = world.ships[index]
         distance_squared = squared(other.position_m - ship.position_m)
         nearby |= int(distance_squared <= sight_m * sight_m) << index
@@ -41,35 +62,66 @@ def _slide(step_m: complex, offset_m: complex, clearance_m: float, share: float)
 
 
 @kernel
-def _slide_past_land(world: World, chart: Chart, ship: Ship, step_m: complex) -> tuple[complex, int]:
-    """Also how many cells are within reach of the step. It measures the sea room as it goes."""
-    cell_m, here_m, wanted_m = world.rules.terrain.cell_m, ship.position_m, abs(ship.speed_mps) * TICK_S
-    reach_m = world.hull_radius_m + wanted_m
-    look_m = reach_m + 0.2 * cell_m
+def _offset_to_cell_m(world: World, here_m: complex, row: int, column: int) -> complex:
+    cell_m = world.rules.terrain.cell_m
+    east_m = clamp(here_m.real, column * cell_m, (column + 1) * cell_m)
+    return complex(east_m, clamp(here_m.imag, row * cell_m, (row + 1) * cell_m)) - here_m
+
+
+@kernel
+def _list_shoals(world: World, chart: Chart, ship: Ship, reach_m: float) -> None:
+    """With a margin, so that the list serves for some ticks."""
+    memo, here_m, look_m = ship.memo, ship.position_m, reach_m + _SHOAL_MARGIN * world.rules.terrain.cell_m
     # Shifted by a whole number of cells so that truncation rounds down beyond the map's edge too.
     first = scaled(here_m - complex(look_m, look_m), world.cells_per_m) + (64 + 64j)
     last = scaled(here_m + complex(look_m, look_m), world.cells_per_m) + (64 + 64j)
-    touching, least = 0, look_m * look_m
-    for row in range(int(first.imag) - 64, int(last.imag) - 63):
-        for column in range(int(first.real) - 64, int(last.real) - 63):
-            if blocks_ships(world, chart, row, column):
-                east_m = clamp(here_m.real, column * cell_m, (column + 1) * cell_m)
-                offset_m = complex(east_m, clamp(here_m.imag, row * cell_m, (row + 1) * cell_m)) - here_m
-                least = clamp(squared(offset_m), 0.0, least)
-                if 0 < squared(offset_m) < reach_m * reach_m:
-                    step_m, touching = _slide(step_m, offset_m, world.hull_radius_m, 1.0), touching + 1
-    ship.sea_room_m = math.sqrt(least) - world.hull_radius_m
+    memo.shoal_row, memo.shoal_column, listed = int(first.imag) - 64, int(first.real) - 64, 0
+    for row in range(memo.shoal_row, int(last.imag) - 63):
+        for column in range(memo.shoal_column, int(last.real) - 63):
+            memo.shoals[2 * listed], memo.shoals[2 * listed + 1] = row - memo.shoal_row, column - memo.shoal_column
+            is_near = squared(_offset_to_cell_m(world, here_m, row, column)) < look_m * look_m
+            listed += blocks_ships(world, chart, row, column) & is_near & (listed < MAX_SHOALS - 1)
+    memo.shoal_count, memo.shoals_m, memo.shoals_radius_m = listed, here_m, look_m - _ROUNDING_M
+
+
+@kernel
+def _is_near_land(world: World, chart: Chart, ship: Ship, wanted_m: float) -> bool:
+    """If so, the memo lists every cell within reach of the step."""
+    if ship.sea_room_m >= wanted_m:
+        return False
+    memo, reach_m = ship.memo, world.hull_radius_m + wanted_m
+    spare_m = memo.shoals_radius_m - reach_m
+    if spare_m <= 0 or squared(ship.position_m - memo.shoals_m) > spare_m * spare_m:
+        ship.sea_room_m = sea_room_m(world, chart, ship.position_m) - world.hull_radius_m
+        if ship.sea_room_m >= wanted_m:
+            return False
+        _list_shoals(world, chart, ship, reach_m)
+    return memo.shoal_count > 0
+
+
+@kernel
+def _slide_past_land(world: World, ship: Ship, step_m: complex) -> tuple[complex, int]:
+    """Also how many cells are within reach of the step."""
+    memo, reach_m, touching = ship.memo, world.hull_radius_m + abs(ship.speed_mps) * TICK_S, 0
+    for shoal in range(memo.shoal_count):
+        row, column = (
+            memo.shoal_row + int(memo.shoals[2 * shoal]),
+            memo.shoal_column + int(memo.shoals[2 * shoal + 1]),
+        )
+        offset_m = _offset_to_cell_m(world, ship.position_m, row, column)
+        if 0 < squared(offset_m) < reach_m * reach_m:
+            step_m, touching = _slide(step_m, offset_m, world.hull_radius_m, 1.0), touching + 1
     return step_m, touching
 
 
 @kernel
-def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool, barrier_m: complex) -> None:
+def _squeeze_through(world: World, ship: Ship, near_land: bool, barrier_m: complex) -> None:
     """Slide along whatever is in the way; stop if sliding off one thing keeps running into another."""
     step_m = ship.step_m
     for _ in range(3):
         tried_m, obstacles = step_m, 0
         if near_land:
-            step_m, obstacles = _slide_past_land(world, chart, ship, step_m)
+            step_m, obstacles = _slide_past_land(world, ship, step_m)
         for index in members(ship.neighbours & world.afloat):
             step_m = _slide(step_m, world.ships[index].position_m - ship.position_m, 2 * world.hull_radius_m, 0.5)
             obstacles += 1
@@ -87,9 +139,7 @@ def _squeeze_through(world: World, chart: Chart, ship: Ship, near_land: bool, ba
 def keep_clear(world: World, chart: Chart, ship: Ship) -> None:
     wanted_m = abs(ship.speed_mps) * TICK_S
     ship.aground, barrier_m = False, barrier_offset_m(world, ship, world.hull_radius_m + wanted_m)
-    if ship.sea_room_m < wanted_m or ship.neighbours or barrier_m != 0:
-        if ship.sea_room_m < wanted_m:
-            ship.sea_room_m = sea_room_m(world, chart, ship.position_m) - world.hull_radius_m
-        if wanted_m > 0:
-            _squeeze_through(world, chart, ship, ship.sea_room_m < wanted_m, barrier_m)
+    near_land = _is_near_land(world, chart, ship, wanted_m)
+    if (near_land or ship.neighbours or barrier_m != 0) and wanted_m > 0:
+        _squeeze_through(world, ship, near_land, barrier_m)
     ship.sea_room_m -= wanted_m

@@ -56,11 +56,10 @@ def anchor_ordered(ship: Ship) -> bool:
 @kernel
 def _work_anchor(world: World, ship: Ship) -> None:
     """An order takes effect once it has stood for the whole delay. Arithmetic here is quicker than branches."""
-    sailing = world.rules.sailing
     ticks = (ship.anchor_ticks + 1) * ((ship.orders.anchor != 0) != ship.anchored)
-    takes_effect = (ticks != 0) & (ticks >= to_ticks(sailing.anchor_delay_s))
+    takes_effect = (ticks != 0) & (ticks >= world.scales.anchor_delay_ticks)
     ship.anchored, ship.anchor_ticks = ship.anchored != takes_effect, ticks * (not takes_effect)
-    ship.way = clamp(ship.way + (1 - 2 * ship.anchored) * (TICK_S / sailing.anchor_stop_s), 0.0, 1.0)
+    ship.way = clamp(ship.way + (1 - 2 * ship.anchored) * world.scales.way_per_tick, 0.0, 1.0)
 
 
 @kernel

@@ -96,6 +96,8 @@ def _rise_m(world: World, ball: Ball) -> float:
 @kernel
 def _free_ticks(world: World, chart: Chart, ball: Ball) -> int:
     """Whole ticks in which the ball can meet neither sea, land nor hull, and so needs no tests."""
+    if land_free_m(world, chart, ball.position_m) <= 0:
+        return 0
     speed_mps = length(ball.velocity_mps) + 1e-9
     course = scaled(ball.velocity_mps, 1 / speed_mps)
     free_s = clamp(land_free_m(world, chart, ball.position_m) / speed_mps, 0.0, fall_s(world, ball) - 1e-6)

@@ -6,10 +6,22 @@ from navalrogue.kernels.random import draw_word
 from navalrogue.rules.expedition.commissioning import choose_class, provision, reserves
 from navalrogue.rules.outfit import outfit
 from navalrogue.rules.sailing import to_ticks
-from navalrogue.state import ENEMY_TEAM, NOBODY, PLAYER, Chart, Mission, Role, Ship, World
-from navalrogue.upgrades import STANDARD_WARES
+from navalrogue.state import ENEMY_TEAM, NOBODY, PLAYER, TICK_S, Chart, Mission, Role, Ship, World
+from navalrogue.upgrades import STANDARD_WARES, WARE_COUNT
 
 LONG_AGO = -(1 << 20)
+
+
+@kernel
+def work_out_scales(world: World) -> None:
+    scales, sailing = world.scales, world.rules.sailing
+    scales.cheapest_gold = world.rules.wares[0].gold
+    for ware in range(WARE_COUNT):
+        scales.cheapest_gold = min(scales.cheapest_gold, world.rules.wares[ware].gold)
+    scales.anchor_delay_ticks, scales.way_per_tick = (
+        to_ticks(sailing.anchor_delay_s),
+        TICK_S / sailing.anchor_stop_s,
+    )
 
 
 @kernel

@@ -1,7 +1,8 @@
 """One twentieth of a second."""
 
 from navalrogue.kernels.bits import members
-from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.jit import expedition_kernel, kernel
+from navalrogue.kernels.vectors import lesser
 from navalrogue.rules.collisions import keep_clear
 from navalrogue.rules.damage import collect_crates, hurt, sink
 from navalrogue.rules.endings import judge
@@ -11,7 +12,7 @@ from navalrogue.rules.gunnery import work_guns
 from navalrogue.rules.sailing import sail
 from navalrogue.rules.shot import fly_balls
 from navalrogue.rules.trade import trade
-from navalrogue.state import NOBODY, PLAYER, TICK_S, Chart, Outcome, Ship, World
+from navalrogue.state import ENEMY_TEAM, NOBODY, PLAYER, TICK_S, Chart, Mission, Outcome, Ship, World
 
 
 @kernel
@@ -28,25 +29,58 @@ def _move(world: World, ship: Ship) -> None:
             open_crate(world, ship)
 
 
+@expedition_kernel
+def _has_shells(world: World) -> bool:
+    return world.expedition.shell_count > 0
+
+
 @kernel
-def tick(world: World, chart: Chart) -> None:
-    """Once a run has ended, time stands still and only the victory choice can be made."""
+def _quiet_ticks(world: World, most: int) -> int:
+    """How many ticks can be played before anything that one ship does could matter to another, or end the run."""
+    rules, busy = world.rules, world.holed & world.afloat
+    for index in members(world.awake):
+        busy |= world.ships[index].neighbours
+    is_watched = rules.mission == Mission.NAVIGATE or rules.sailing.contact_damage_per_s > 0 or _has_shells(world)
+    if busy or is_watched or (world.floating and rules.ally_count) or not world.teams[ENEMY_TEAM] & world.afloat:
+        return 1
+    for index in range(world.ball_count):
+        ball = world.balls[index]
+        most = lesser(most, ball.free_ticks + 1 if ball.targets else most)
+    return max(lesser(most, world.last_tick - world.tick), 1)
+
+
+@kernel
+def tick(world: World, chart: Chart, most: int) -> int:
+    """Play one tick; or up to `most` under the same orders, if each ship can sail them alone. Returns how many.
+
+    Once a run has ended, time stands still and only the victory choice can be made.
+    """
     if world.outcome != Outcome.NONE:
         trade(world, world.ships[PLAYER])
-        return
-    # Every ship fires and plans its step before any moves, so their order gives none an advantage.
+        return 1
     for index in members(world.awake):
         ship = world.ships[index]
         trade(world, ship)
         obey(world, ship)
         work_guns(world, ship)
-        sail(world, ship)
-        keep_clear(world, chart, ship)
+    first, ticks = world.tick, _quiet_ticks(world, most) if most > 1 else 1
+    # Every ship fires and plans its step before any moves, so their order gives none an advantage.
     for index in members(world.awake):
+        ship = world.ships[index]
+        for now in range(first, first + ticks):
+            world.tick = now
+            sail(world, ship)
+            keep_clear(world, chart, ship)
+            if ticks > 1:
+                _move(world, ship)
+    for index in members(world.awake if ticks == 1 else 0):
         _move(world, world.ships[index])
-    fly_balls(world, chart)
+    for now in range(first if world.ball_count else first + ticks - 1, first + ticks):
+        world.tick = now
+        fly_balls(world, chart)
     pass_time(world, chart)
     for index in members(world.holed & world.afloat):
         sink(world, world.ships[index])
     world.tick += 1
     judge(world)
+    return ticks

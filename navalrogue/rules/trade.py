@@ -4,7 +4,7 @@ import math
 
 from navalrogue.kernels.bits import bit, has
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import squared
+from navalrogue.kernels.vectors import lesser, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.outfit import outfit
 from navalrogue.state import PLAYER, EventKind, Outcome, Ship, Trade, World
@@ -15,10 +15,22 @@ FIRST_WARE = int(Trade.FIRST_WARE)
 
 @kernel
 def in_port(world: World, ship: Ship) -> bool:
-    inside, zone_m = False, world.rules.ports.zone_m
+    inside, zone_m, memo = False, world.rules.ports.zone_m, ship.memo
+    if squared(ship.position_m - memo.portless_m) < memo.portless_radius_m * memo.portless_radius_m:
+        return False
     for index in range(world.rules.ports.count):
         inside |= squared(world.ports[index].berth_m - ship.position_m) <= zone_m * zone_m
     return inside
+
+
+@kernel
+def note_ports(world: World, ship: Ship) -> None:
+    """How far the nearest zone is, so that `in_port` need not look."""
+    least = 1e12
+    for index in range(world.rules.ports.count):
+        least = lesser(least, squared(world.ports[index].berth_m - ship.position_m))
+    ship.memo.portless_m = ship.position_m
+    ship.memo.portless_radius_m = max(math.sqrt(least) - world.rules.ports.zone_m - 1, 0.0)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from navalrogue.kernels.bits import Bits, bit, has, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, squared
-from navalrogue.rules.collisions import find_neighbours
+from navalrogue.rules.collisions import draw_up_vicinity, find_neighbours
 from navalrogue.rules.expedition.kits import is_busy
 from navalrogue.rules.expedition.weather import is_veiled
 from navalrogue.rules.sailing import velocity_mps
@@ -105,6 +105,8 @@ def _can_sleep(ship: Ship) -> bool:
 @kernel
 def look_around(world: World, chart: Chart) -> None:
     """Bring every waking seat's knowledge up to date, ahead of a decision."""
+    for index in members(world.awake):
+        draw_up_vicinity(world, world.ships[index])
     looked = 0
     for index in members(world.awake):
         looked |= bit(index)

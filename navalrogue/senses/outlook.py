@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.kernels.bits import Bits, count, has
+from navalrogue.kernels.bits import Bits, count, has, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import as_floats, clear
 from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, lesser, relative, scaled
@@ -46,13 +46,14 @@ from navalrogue.state import (
 )
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
 from navalrogue.world.chart import ROOTS
+from navalrogue.world.trail import fetch_cells
 
 OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION = (1 << part for part in range(7))
 EVERYTHING = 2 * EXPEDITION - 1
 
 _PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
 _PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
-_PROBE_COUNT = len(_PROBES_M)
+PROBE_COUNT = len(_PROBES_M)
 _UPGRADE_COUNT = len(UPGRADES)
 _PER_UNIT = np.array([1 / feature.figure.scale for feature in ALL_FEATURES], np.float32)
 _LOWEST = np.array([feature.figure.low for feature in ALL_FEATURES], np.float32)
@@ -92,6 +93,7 @@ def _purse(world: World, ship: Ship, purse: Purse) -> None:
     purse.can_repair = can_afford(world, ship, Trade.REPAIR.value)
     for ware in range(WARE_COUNT):
         purse.owned[ware] = has(ship.wares, ware)
+    for ware in members((1 << WARE_COUNT) - 1 & ~ship.wares if ship.gold >= world.scales.cheapest_gold else 0):
         can_upgrade |= can_afford(world, ship, FIRST_WARE + ware)
     purse.can_upgrade = can_upgrade
     for upgrade in range(_UPGRADE_COUNT):
@@ -104,21 +106,28 @@ def _whole_cells(position: Any, last: Any) -> Any:
 
 
 @kernel
-def _land(world: World, chart: Chart, ship: Ship, land: Land) -> None:
-    """`shore_m` at every probe. Their cells are found in a float32 loop that vectorises, and then fetched."""
+def _cast_probes(world: World, chart: Chart, ship: Ship, land: Land) -> None:
+    """Find each probe's cell and its distance to the map's edge, in a float32 loop that vectorises."""
     place, heading = scaled(ship.position_m, world.cells_per_m), scaled(ship.heading, world.cells_per_m)
     east, north = np.float32(place.real), np.float32(place.imag)
     cos, sin = np.float32(heading.real), np.float32(heading.imag)
     last, stride = np.float32(world.rules.terrain.size_cells - 1), np.float32(chart.cells.shape[1])
-    soundings, cell_m = as_floats(land), np.float32(world.rules.terrain.cell_m)
-    for probe in range(_PROBE_COUNT):
+    soundings = as_floats(land)
+    for probe in range(PROBE_COUNT):
         column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
         row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
         soundings[probe] = lesser(lesser(row, column), lesser(last - row, last - column)) + np.float32(1)
         cell: Any = np.int32(row * stride + column)
-        chart.scratch[0, probe] = cell
-    for probe in range(_PROBE_COUNT):
-        to_land = ROOTS[chart.cells.flat[chart.scratch[0, probe]].shore_squared]
+        chart.trail[probe] = cell
+    fetch_cells(chart, 0, PROBE_COUNT)
+
+
+@kernel
+def _read_probes(world: World, chart: Chart, land: Land) -> None:
+    """`shore_m` at every probe. Their cells have been on their way from memory while the rest was sensed."""
+    soundings, cell_m = as_floats(land), np.float32(world.rules.terrain.cell_m)
+    for probe in range(PROBE_COUNT):
+        to_land = ROOTS[chart.cells.flat[chart.trail[probe]].shore_squared]
         soundings[probe] = lesser(soundings[probe], to_land) * cell_m
 
 
@@ -197,12 +206,12 @@ def _memory(world: World, ship: Ship, outlook: Outlook) -> None:
 
 @kernel
 def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits) -> None:
+    if parts & LAND:
+        _cast_probes(world, chart, ship, outlook.land)
     if parts & OWN:
         _own(world, ship, outlook.own)
     if parts & PURSE:
         _purse(world, ship, outlook.purse)
-    if parts & LAND:
-        _land(world, chart, ship, outlook.land)
     for rank in range(MAX_CONTACTS if parts & SHIPS else 0):
         clear(outlook.ships[rank])
         if rank < ship.lookout.contact_count and has(world.afloat, ship.lookout.contacts[rank]):
@@ -214,6 +223,8 @@ def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits)
         _memory(world, ship, outlook)
     if parts & EXPEDITION:
         sense_expedition(world, chart, ship, outlook)
+    if parts & LAND:
+        _read_probes(world, chart, outlook.land)
 
 
 @kernel

@@ -7,7 +7,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.lagoon import is_shut
-from navalrogue.rules.trade import in_port
+from navalrogue.rules.trade import in_port, note_ports
 from navalrogue.senses.sightings import can_see, watch_for_sites
 from navalrogue.state import NOBODY, PLAYER, PORTS_SHOWN, SECTORS, Chart, EventKind, Mission, Ship, World
 from navalrogue.world.chart import nearest_index, width_m
@@ -165,6 +165,7 @@ def survey(world: World, chart: Chart, ship: Ship) -> None:
         return
     _sight_ports(world, chart, ship)
     _rank_ports(world, chart, ship)
+    note_ports(world, ship)
     if in_port(world, ship):
         _call_at_port(world, ship)
     ship.lookout.crates = 0

@@ -7,6 +7,7 @@ import numpy as np
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp, direction, length, scaled
 from navalrogue.state import Cell, Chart, World
+from navalrogue.world.trail import note_cell
 
 _CAUTION_CELLS = 0.3  # a ray strides this far short of the shore's distance: it can clip only a cell's corner
 ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
@@ -57,6 +58,7 @@ def land_height_m(world: World, chart: Chart, point_m: complex) -> float:
 def _cells_to_shore(chart: Chart, size: int, place: complex, counts_edge: bool) -> float:
     """`place` is in cells."""
     row, column = nearest_index(place.imag, size), nearest_index(place.real, size)
+    note_cell(chart, row, column)
     to_land = float(ROOTS[chart.cells[row, column].shore_squared])
     if not counts_edge:
         return to_land
@@ -79,9 +81,8 @@ def sea_room_m(world: World, chart: Chart, point_m: complex) -> float:
 @kernel
 def land_free_m(world: World, chart: Chart, point_m: complex) -> float:
     """The same for land alone."""
-    return (
-        float(ROOTS[cell_at(world, chart, point_m).shore_squared]) - math.sqrt(2.0)
-    ) * world.rules.terrain.cell_m
+    terrain, place = world.rules.terrain, scaled(point_m, world.cells_per_m)
+    return (_cells_to_shore(chart, terrain.size_cells, place, False) - math.sqrt(2.0)) * terrain.cell_m
 
 
 @kernel

@@ -19,7 +19,7 @@ def lanes_across(size_cells: int, channel_cells: int) -> int:
 
 @kernel
 def lane_stride(world: World) -> int:
-    return lanes_across(world.rules.terrain.size_cells, world.rules.terrain.channel_cells)
+    return world.scales.lane_stride
 
 
 @kernel
@@ -28,15 +28,21 @@ def lane_width_m(world: World) -> float:
 
 
 @kernel
+def _measure_lanes(world: World) -> None:
+    world.scales.lane_stride = lanes_across(world.rules.terrain.size_cells, world.rules.terrain.channel_cells)
+    world.scales.lanes_per_m = 1 / lane_width_m(world)
+
+
+@kernel
 def lane_centre_m(world: World, lane: int) -> complex:
-    row = lane // lane_stride(world)
+    row = int((lane + 0.5) / lane_stride(world))  # quicker than a division of integers
     return scaled(complex(lane - row * lane_stride(world) - 0.5, row - 0.5), lane_width_m(world))
 
 
 @kernel
 def lane_at(world: World, point_m: complex) -> int:
     """The lane under a point, open or not; never one of the border."""
-    stride, place = lane_stride(world), scaled(point_m, 1 / lane_width_m(world))
+    stride, place = lane_stride(world), scaled(point_m, world.scales.lanes_per_m)
     return (nearest_index(place.imag, stride - 2) + 1) * stride + nearest_index(place.real, stride - 2) + 1
 
 
@@ -116,6 +122,7 @@ def keep_largest_sea(chart: Chart, stride: int, sea: int, rest: int) -> bool:
 @kernel
 def mark_lanes(world: World, chart: Chart) -> bool:
     """Open the lanes of the largest body of water. False if there is none."""
+    _measure_lanes(world)
     stride, width = lane_stride(world), world.rules.terrain.channel_cells
     for lane in range(stride * stride):
         chart.lanes[lane] = CLOSED

@@ -225,7 +225,7 @@ def test_a_file_as_an_editor_saves_it_loads(tmp_path, contents):
         ("Check", ""),
         ("Sleep", "café"),
     ]
-    literals = tree.table["ports"]["literal"]
+    literals = tree.table["literals"]
     assert literals[2, 1:3].tolist() == [0.5, float("inf")] and literals[3, 0] == 700
 
 

@@ -20,8 +20,7 @@ class Candidates:
         self._original = self.written({})
         self.ends = {knob: [self.written({knob: knob.at(end)}) for end in (0, 1)] for knob in knobs}
         self._places = {
-            knob: low.table["ports"]["literal"] != high.table["ports"]["literal"]
-            for knob, (low, high) in self.ends.items()
+            knob: low.table["literals"] != high.table["literals"] for knob, (low, high) in self.ends.items()
         }
 
     def written(self, values: Values) -> Tree:
@@ -33,5 +32,5 @@ class Candidates:
         """The same table without compiling, which would hold up a cluster's workers, who all wait for it."""
         table = copy_of(self._original.table)
         for knob, value in values.items():
-            table["ports"]["literal"][self._places[knob]] = value
+            table["literals"][self._places[knob]] = value
         return dataclasses.replace(self._original, table=table)

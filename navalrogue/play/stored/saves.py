@@ -27,8 +27,14 @@ _LEAST = 0.05  # below any hull, and any factor on the range, that the settings 
 _ROUTES = [name for name, field in (dtype_of(Lookout).fields or {}).items() if field[0].base == dtype_of(Route)]
 # These come from the settings, or are worked out again as play goes on. Every tree starts from its root.
 _REBUILT = (
-    *("rules", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "restless", "must_look"),
-    *("ships.index", "ships.mind", "ships.sea_room_m", *(f"ships.lookout.{name}" for name in _ROUTES)),
+    *("rules", "scales", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "restless", "must_look"),
+    *(
+        "ships.index",
+        "ships.mind",
+        "ships.memo",
+        "ships.sea_room_m",
+        *(f"ships.lookout.{name}" for name in _ROUTES),
+    ),
 )
 
 
@@ -116,7 +122,7 @@ def resume(saved: SavedGame, launch: Launcher, permanent_upgrades: Collection[st
     batch.cells[0], batch.lanes[0], batch.routes[0] = saved.cells, saved.lanes, 0
     world = named(batch.worlds)[0]
     for name, column in target.items():
-        if is_under(name, tuple(f"ships.lookout.{route}" for route in _ROUTES)) or name == "ships.sea_room_m":
+        if is_under(name, ("ships.memo", "ships.sea_room_m", *(f"ships.lookout.{route}" for route in _ROUTES))):
             column[...] = 0
     world.ships[PLAYER].wares |= sum(bit(WARES.index(f"permanent_{key}")) for key in set(permanent_upgrades))
     world.offers &= ~world.ships[PLAYER].wares

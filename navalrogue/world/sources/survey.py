@@ -25,7 +25,7 @@ from navalrogue.settings.hand_made import (
 )
 from navalrogue.settings.terrain import Relief, Terrain
 from navalrogue.source_state import Marks
-from navalrogue.state import Cell, Chart, World
+from navalrogue.state import SCRATCH_ROWS, TRAIL_CELLS, Cell, Chart, World
 from navalrogue.world.chart import blocks_ships, cell_centre_m, open_water_m, safe_berth_m, sea_room_m, width_m
 from navalrogue.world.lagoon import BANK_CELLS, basin_m
 from navalrogue.world.lanes import lanes_across, mark_lanes
@@ -98,7 +98,8 @@ def _survey(
     grids: tuple[Any, ...] = (
         np.zeros(lanes, np.uint8),
         np.zeros((0, 0), np.uint16),
-        np.zeros((3, lanes), np.int64),
+        np.zeros((SCRATCH_ROWS, lanes), np.int64),
+        np.zeros(TRAIL_CELLS, np.int32),
     )
     ground, marks = _lay_square(rows, size * terrain.cell_m)
     heights = np.zeros((size, size), np.uint8)
