@@ -7,14 +7,18 @@ from numpy.typing import NDArray
 
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.threads import run_shares
-from navalrogue.kernels.records import named, zeros
+from navalrogue.kernels.records import dtype_of, for_kernels, named, without, zeros
+from navalrogue.layouts import EXPEDITION
 from navalrogue.render.actors import Actor
 from navalrogue.render.canvas import Lens, make_canvas
 from navalrogue.render.models import outline_models
 from navalrogue.render.outline import draw_views
 from navalrogue.render.overhead import draw_maps
 from navalrogue.render.thumbnails import SCENE_ROWS, SIZE, Sitting
+from navalrogue.state import World
 from navalrogue_envs.observation import IMAGE_SHAPE
+
+_PLAIN_WORLD = without(dtype_of(World), "expedition")  # by which the expedition's drawing compiles to nothing
 
 
 class Pixels:
@@ -33,7 +37,8 @@ class Pixels:
         count, threads = len(worlds), len(self._easels)
         images = np.empty((count, *IMAGE_SHAPE), np.uint8)
         cells = batch.cells.view(np.uint16, np.ndarray)
-        sitting = Sitting(worlds, batch.worlds, cells, features, images.reshape(count, -1))
+        records = batch.worlds if batch.layout is EXPEDITION else for_kernels(batch.worlds.view(_PLAIN_WORLD))
+        sitting = Sitting(worlds, records, cells, features, images.reshape(count, -1))
         shares = [
             (count * n // threads, count * (n + 1) // threads, *easel) for n, easel in enumerate(self._easels)
         ]

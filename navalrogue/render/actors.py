@@ -4,10 +4,10 @@ import math
 
 from navalrogue.kernels.jit import fast_kernel
 from navalrogue.kernels.records import clear
-from navalrogue.kernels.vectors import clamp, relative, scaled
+from navalrogue.kernels.vectors import clamp, relative, scaled, turned
 from navalrogue.render.canvas import NEAR_M, Canvas, Lens, Strip, seen_from
 from navalrogue.render.colour import OPAQUE, SHADOW_LENGTH, SUN, faded, lerp, lit, mixed
-from navalrogue.render.mesh import Face, Finish, Models, Rig, Span, Vertex
+from navalrogue.render.mesh import UNBREAKABLE, Face, Finish, Models, Rig, Span, Vertex
 from navalrogue.render.raster import Point, draw_quad, mirror_layer, solid_layer
 
 _SMALLEST_PIXELS, _SMALLEST_MIRRORED_PIXELS = 0.8, 3.0
@@ -29,8 +29,11 @@ class Actor:
     sail: float
     billow: complex  # of the sails by the wind, from -1 to 1 each way
     brace: complex  # the way that the yards face
+    sheet: complex  # the turn of the booms
     downwind: complex
     damage: float
+    tatter: float  # further damage, to the sails alone
+    dye: int
     flash: float
     opacity: float
     reflects: bool
@@ -78,7 +81,17 @@ def _in_the_wind(actor: Actor, vertex: Vertex, rig: int, mast_m: float, time_s: 
     fill = actor.billow.real if rig == Rig.BRACED else actor.billow.imag
     flutter = (0.2 - 0.14 * abs(fill)) * _ripple(0.13 * (vertex.place_m.imag + vertex.up_m) + 0.8 * time_s)
     from_mast_m += scaled(belly_m, (fill + flutter) * actor.sail)
-    return mast_m + (from_mast_m * actor.brace if rig == Rig.BRACED else from_mast_m)
+    turn = actor.brace if rig == Rig.BRACED else actor.sheet if rig == Rig.SHEETED else 1 + 0j
+    return mast_m + turned(from_mast_m, turn)
+
+
+@fast_kernel
+def on_board(actor: Actor, place_m: complex, up_m: float) -> Point:
+    """Where a point in the model's own frame is."""
+    section_m = complex(up_m, place_m.imag * actor.breadth) * actor.heel
+    profile_m = complex(place_m.real, section_m.real) * actor.pitch
+    seen_m = actor.seen_m + scaled(complex(profile_m.real, section_m.imag) * actor.heading, actor.scale)
+    return seen_m.real, seen_m.imag, actor.up_m + profile_m.imag * actor.scale
 
 
 @fast_kernel
@@ -86,10 +99,7 @@ def placed(actor: Actor, vertex: Vertex, rig: int, mast_m: float, time_s: float)
     place_m, up_m = complex(vertex.place_m), float(vertex.up_m)
     if rig != Rig.FIXED:
         place_m, up_m = _in_the_wind(actor, vertex, rig, mast_m, time_s), lerp(vertex.furled_up_m, up_m, actor.sail)
-    section_m = complex(up_m, place_m.imag * actor.breadth) * actor.heel
-    profile_m = complex(place_m.real, section_m.real) * actor.pitch
-    seen_m = actor.seen_m + scaled(complex(profile_m.real, section_m.imag) * actor.heading, actor.scale)
-    return seen_m.real, seen_m.imag, actor.up_m + profile_m.imag * actor.scale
+    return on_board(actor, place_m, up_m)
 
 
 @fast_kernel
@@ -107,7 +117,8 @@ def _paint(actor: Actor, face: Face, normal: Point, outwards: float, sun: comple
     """`outwards` is 1 or -1, whichever turns the normal to the camera."""
     scale = outwards / math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2] + 1e-12)
     sunward = (0.78 * (normal[0] * sun.real + normal[1] * sun.imag) + 0.62 * normal[2]) * scale
-    colour = _CHARRED if actor.damage > face.frailty else int(face.colour)
+    colour = int(faded(actor.dye, face.colour & 255)) if face.colour >> 24 else int(face.colour)
+    colour = _CHARRED if actor.damage > face.frailty else colour
     if face.finish == Finish.LAMP:
         colour |= OPAQUE
     elif face.finish == Finish.CLOTH:
@@ -170,5 +181,5 @@ def draw_actor(canvas: Canvas, lens: Lens, strip: Strip, models: Models, actor: 
         face = models.faces[index]
         if face.size_m < smallest_m:
             break
-        if face.finish != Finish.CLOTH or actor.damage <= face.frailty:
+        if face.finish != Finish.CLOTH or min(actor.damage + actor.tatter, UNBREAKABLE) <= face.frailty:
             _draw_face(canvas, lens, strip, actor, face, sun)

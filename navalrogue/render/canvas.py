@@ -32,6 +32,7 @@ class Lens:
     height: int
     stride: int  # of the working buffers, from row to row
     time_s: float
+    sunshine: float  # the share of the glitter on the sea that the weather leaves
 
 
 class Canvas(NamedTuple):

@@ -1,4 +1,4 @@
-"""The panorama of clouds, painted once: rows rise from the horizon, and columns go round it."""
+"""Pictures of clouds, painted once. In the panorama, rows rise from the horizon and columns go round it."""
 
 import functools
 import math
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from navalrogue.render.canvas import Colours
 
-WIDTH, HEIGHT = 4096, 256
+WIDTH, HEIGHT, STORM_WIDTH = 4096, 256, 1024
 TEXELS_PER_RAD = WIDTH / math.tau
 
 _LIGHT, _SHADE, _HAZE = np.array([(255, 252, 243), (196, 196, 222), (226, 224, 232)], np.float32)
@@ -100,3 +100,29 @@ def cloud_panorama() -> Colours:
             place = np.s_[low : low + len(cloud), (left + np.arange(size)) % WIDTH]
             sky[place] = cloud + sky[place] * (1 - cloud[..., 3:] / 255)
     return sky.view(np.uint32).reshape(-1)
+
+
+def _pile_up(sheet: Image, rng: np.random.Generator, low: int, middles: NDArray[np.floating], size: int) -> None:
+    """A tier of heaps, in front of what is there. The lower a tier, the darker."""
+    for middle in rng.permutation(middles):
+        width = int(size * rng.uniform(0.85, 1.15))
+        cloud = _cumulus(rng, width, int(0.34 * width), 0.0)
+        cover, bottom = cloud[..., 3:] / 255, low + int(rng.uniform(0, 14))
+        light = (cloud[..., :1] - _SHADE[0] * cover) / (_LIGHT[0] - _SHADE[0]) * (0.45 + 0.55 * bottom / 125)
+        place = np.s_[bottom : bottom + len(cloud), (int(middle - width / 2) + np.arange(width)) % STORM_WIDTH]
+        rows = len(sheet[place])
+        sheet[place] = np.dstack([light, cover])[:rows] + sheet[place] * (1 - cover[:rows])
+
+
+@functools.cache
+def storm_clouds() -> Colours:
+    """Two pictures of `HEIGHT` rows: a wall of cloud that wraps round, and a thunderhead. Red is their light."""
+    rng, sheets = np.random.default_rng(2), np.zeros((2, HEIGHT, STORM_WIDTH, 2), np.float32)
+    sheets[0, ..., 1] = np.interp(np.arange(HEIGHT), (6, 34, 140, 160), (0, 1, 1, 0))[:, None]
+    sheets[0, ..., 0] = 0.15 * sheets[0, ..., 1]
+    for low, size, heaps in ((112, 360, 2), (72, 380, 3), (34, 350, 5), (2, 250, 6)):
+        _pile_up(sheets[0], rng, low, (np.arange(7) + rng.uniform(0, 0.8, 7)) * STORM_WIDTH / 7, size)
+        _pile_up(sheets[1], rng, low, STORM_WIDTH / 2 + 135.0 * (np.arange(heaps) - (heaps - 1) / 2), size)
+    light, cover = np.moveaxis((255 * sheets.clip(0, 1)).astype(np.uint32), 3, 0)
+    packed: Colours = (cover << 24 | light << 16).reshape(-1)
+    return packed

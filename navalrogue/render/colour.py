@@ -9,6 +9,7 @@ from navalrogue.render.lanes import Floats, Ints, floor, gather, least, to_float
 Rgb = tuple[Any, Any, Any]
 
 OPAQUE = 0xFF000000
+GLOWING = OPAQUE  # a puff or a stroke whose colour has this is its own light, which the night does not dim
 SUN = cmath.rect(1.0, -2.6)  # the direction of the sun on the chart
 SHADOW_LENGTH = 1.5  # for each metre of height
 

@@ -4,7 +4,7 @@ import math
 
 from navalrogue.kernels.jit import fast_kernel
 from navalrogue.kernels.vectors import clamp, from_angle, scaled
-from navalrogue.render.colour import mixed
+from navalrogue.render.colour import GLOWING, mixed
 from navalrogue.render.fleet import SINKING_S, visibility
 from navalrogue.render.ground import chance
 from navalrogue.render.stage import Stage, add_puff, add_streak, add_stroke, point_at
@@ -13,39 +13,33 @@ from navalrogue.rules.gunnery import GUN_DECK, launch_mps, range_m
 from navalrogue.rules.sailing import port_sign, velocity_mps
 from navalrogue.state import MAX_EVENTS, TICK_S, Ball, Event, EventKind, Side, World
 
-_SMOKE, _SPRAY, _FIRE, _SPARK, _DUST, _SPLINTER, _GOLD = (
-    0xFBF7F4,
-    0xF8FDFF,
-    0xFF9A30,
-    0xFFF4C0,
-    0xD8C29A,
-    0x8A5A30,
-    0xFFD84A,
-)
-_LOADED, _LOADING = 0xFFD84A, 0xDCE4EC
-_SMOKE_S, _SPLASH_S, _BURST_S = 3.0, 1.7, 1.1
+SMOKE, SPRAY, SPLINTER, _DUST, IRON = 0xFBF7F4, 0xF8FDFF, 0x8A5A30, 0xD8C29A, 0x2A2A32
+FIRE, SPARK, GOLD = GLOWING | 0xFF9A30, GLOWING | 0xFFF4C0, GLOWING | 0xFFD84A
+LONGEST_S = SINKING_S + 3  # that any event shows for
+_LOADED, _LOADING = GOLD, GLOWING | 0xDCE4EC
+SMOKE_S, SPLASH_S, _BURST_S = 3.0, 1.7, 1.1
 _GRAVITY_MPS2 = 16.0  # of spray and splinters, which look sluggish under the real one
 _ARC_STEPS, _RING_STEPS, _PIECES = 16, 28, 18
 
 
 @fast_kernel
-def _add_flash(stage: Stage, position_m: complex, up_m: float, radius_m: float, age: float) -> None:
+def add_flash(stage: Stage, position_m: complex, up_m: float, radius_m: float, age: float) -> None:
     if 0 <= age < 1:
-        add_puff(stage, position_m, up_m, radius_m * (1.1 + 0.6 * age), _FIRE, 1.3 * (1 - age), 0.0)
-        add_puff(stage, position_m, up_m, radius_m * 0.6, _SPARK, 2 * (1 - age), 0.1)
+        add_puff(stage, position_m, up_m, radius_m * (1.1 + 0.6 * age), FIRE, 1.3 * (1 - age), 0.0)
+        add_puff(stage, position_m, up_m, radius_m * 0.6, SPARK, 2 * (1 - age), 0.1)
 
 
 @fast_kernel
-def _add_gunsmoke(stage: Stage, muzzle_m: complex, up_m: float, abeam: complex, seed: int, age_s: float) -> None:
+def add_gunsmoke(stage: Stage, muzzle_m: complex, up_m: float, abeam: complex, seed: int, age_s: float) -> None:
     """It is blown out, then rises, swells and thins."""
-    age, blown = age_s / _SMOKE_S, 1 - math.exp(-5 * age_s)
+    age, blown = age_s / SMOKE_S, 1 - math.exp(-5 * age_s)
     opacity, hardness = 1.6 * (1 - age) * (1 - age), 0.6 * (1 - age) * (1 - age)
     for puff in range(3):
         luck = chance(seed, puff, 0)
         place_m = muzzle_m + scaled(abeam, (1.5 + 4.2 * puff + 3 * luck) * blown)
         radius_m = (0.9 + 0.35 * puff + 0.7 * luck) * (0.3 + 0.8 * blown + 1.2 * age)
         add_puff(
-            stage, place_m, up_m + (0.5 + 2.2 * chance(seed, puff, 1)) * age_s, radius_m, _SMOKE, opacity, hardness
+            stage, place_m, up_m + (0.5 + 2.2 * chance(seed, puff, 1)) * age_s, radius_m, SMOKE, opacity, hardness
         )
 
 
@@ -62,12 +56,12 @@ def _add_volley(stage: Stage, world: World, event: Event, seed: int, age_s: floa
         muzzle_m = (
             event.position_m + scaled(fix.heading, along_m) + scaled(abeam, sailing.hull_beam_m / 2 + 1) + drift_m
         )
-        _add_gunsmoke(stage, muzzle_m, event.height_m + 1.2, abeam, seed * guns + gun, age_s)
-        _add_flash(stage, muzzle_m + scaled(abeam, 2.2), event.height_m + 1.6, 3.2, age_s / (0.2 + 0.02 * gun))
+        add_gunsmoke(stage, muzzle_m, event.height_m + 1.2, abeam, seed * guns + gun, age_s)
+        add_flash(stage, muzzle_m + scaled(abeam, 2.2), event.height_m + 1.6, 3.2, age_s / (0.2 + 0.02 * gun))
 
 
 @fast_kernel
-def _add_burst(
+def add_burst(
     stage: Stage, event: Event, seed: int, age_s: float, colour: int, radius_m: float, speed_mps: complex
 ) -> None:
     """Pieces thrown up. `speed_mps` holds the greatest outward and upward speeds."""
@@ -81,11 +75,11 @@ def _add_burst(
         )
         if up_m > -radius_m:
             size_m = radius_m * (0.5 + 0.9 * chance(seed, piece, 1)) * (1.1 - 0.35 * age_s)
-            add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / _SPLASH_S), 0.3)
+            add_puff(stage, event.position_m + outward, up_m, size_m, colour, 3 * (1 - age_s / SPLASH_S), 0.3)
 
 
 @fast_kernel
-def _add_spout(stage: Stage, event: Event, seed: int, age: float) -> None:
+def add_spout(stage: Stage, event: Event, seed: int, age: float) -> None:
     """A column of water that leaps up and sinks back."""
     top_m = (22 + 10 * chance(seed, 0, 2)) * math.sqrt(age) * (1 - math.sqrt(age)) * (1 + age)
     for step in range(9):
@@ -95,38 +89,36 @@ def _add_spout(stage: Stage, event: Event, seed: int, age: float) -> None:
             place_m,
             top_m * step / 8,
             (1.25 - 0.08 * step) * (0.8 + age),
-            _SPRAY,
+            SPRAY,
             1.6 * (1 - age),
             0.3 - 0.2 * age,
         )
 
 
 @fast_kernel
-def _add_foam(stage: Stage, event: Event, radius_m: float, age: float) -> None:
+def add_foam(stage: Stage, event: Event, radius_m: float, age: float) -> None:
     if age < 1:
         foam = 1.1 * (1 - age) * min(12 * age, 1.0)
         add_streak(stage, event.position_m, event.position_m, radius_m * (0.4 + math.sqrt(age)), foam, foam)
 
 
 @fast_kernel
-def _add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
+def add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
     kind, age = event.kind, age_s / _BURST_S
-    if kind == EventKind.VOLLEY and age_s < _SMOKE_S:
+    if kind == EventKind.VOLLEY and age_s < SMOKE_S:
         _add_volley(stage, world, event, seed, age_s)
     elif kind == EventKind.SPLASH:
-        _add_foam(stage, event, 4.2, age_s / 3)
-        if age_s < _SPLASH_S:
-            _add_spout(stage, event, seed, age_s / _SPLASH_S)
-            _add_burst(stage, event, seed, age_s, _SPRAY, 0.42, 4 + 17j)
+        add_foam(stage, event, 4.2, age_s / 3)
+        if age_s < SPLASH_S:
+            add_spout(stage, event, seed, age_s / SPLASH_S)
+            add_burst(stage, event, seed, age_s, SPRAY, 0.42, 4 + 17j)
     elif kind == EventKind.SINKING:
-        _add_foam(stage, event, 0.7 * world.rules.sailing.hull_length_m, age_s / (SINKING_S + 3))
+        add_foam(stage, event, 0.7 * world.rules.sailing.hull_length_m, age_s / LONGEST_S)
         for blast in range(7):
             place_m = event.position_m + scaled(from_angle(2.4 * blast), 1.2 * blast)
-            _add_flash(
-                stage, place_m, 5 + 7 * chance(seed, blast, 2) + 4 * age_s, 6.5, (age_s - 0.07 * blast) / 0.5
-            )
-        if age_s < _SPLASH_S:
-            _add_burst(stage, event, seed, age_s, _SPLINTER, 0.6, 18 + 24j)
+            add_flash(stage, place_m, 5 + 7 * chance(seed, blast, 2) + 4 * age_s, 6.5, (age_s - 0.07 * blast) / 0.5)
+        if age_s < SPLASH_S:
+            add_burst(stage, event, seed, age_s, SPLINTER, 0.6, 18 + 24j)
     elif (kind == EventKind.HIT or kind == EventKind.LAND_HIT) and age < 1:
         struck = kind == EventKind.HIT
         add_puff(
@@ -138,10 +130,10 @@ def _add_event(stage: Stage, world: World, event: Event, seed: int, age_s: float
             0.8 * (1 - age),
             0.3,
         )
-        _add_burst(stage, event, seed, age_s, _SPLINTER if struck else _DUST, 0.3, 9 + 13j)
-        _add_flash(stage, event.position_m, event.height_m + 0.5, 3.4 if struck else 1.5, age_s / 0.3)
-    elif (kind == EventKind.LOOT or kind == EventKind.REPAIR or kind == EventKind.UPGRADE) and age_s < _SPLASH_S:
-        _add_burst(stage, event, seed, age_s, _GOLD, 0.5, 7 + 22j)
+        add_burst(stage, event, seed, age_s, SPLINTER if struck else _DUST, 0.3, 9 + 13j)
+        add_flash(stage, event.position_m, event.height_m + 0.5, 3.4 if struck else 1.5, age_s / 0.3)
+    elif (kind == EventKind.LOOT or kind == EventKind.REPAIR or kind == EventKind.UPGRADE) and age_s < SPLASH_S:
+        add_burst(stage, event, seed, age_s, GOLD, 0.5, 7 + 22j)
 
 
 @fast_kernel
@@ -149,31 +141,44 @@ def add_events(stage: Stage, world: World) -> None:
     for number in range(max(world.event_count - MAX_EVENTS, 0), world.event_count):
         event = world.events[number % MAX_EVENTS]
         age_s = stage.lens.time_s - event.tick * TICK_S
-        if 0 <= age_s < SINKING_S + 3 and visibility(world, stage, event.position_m) > 0:
-            _add_event(stage, world, event, number, age_s)
+        if 0 <= age_s < LONGEST_S and visibility(world, stage, event.position_m) > 0:
+            add_event(stage, world, event, number, age_s)
 
 
 @fast_kernel
-def _ball_at(world: World, ball: Ball, later_s: float) -> tuple[complex, float]:
+def ball_at(world: World, ball: Ball, later_s: float) -> tuple[complex, float]:
     rise_m = (ball.climb_mps - 0.5 * world.rules.guns.gravity_mps2 * later_s) * later_s
     return ball.position_m + scaled(ball.velocity_mps, later_s), ball.height_m + rise_m
+
+
+@fast_kernel
+def add_trail(stage: Stage, world: World, ball: Ball, offset_s: float, colour: int) -> float:
+    """Returns the radius at which the ball is drawn, so that a far one still shows."""
+    position_m, up_m = ball_at(world, ball, offset_s)
+    head = point_at(stage.lens, position_m, up_m)
+    for step in range(1, 5):
+        tail_m, tail_up_m = ball_at(world, ball, max(offset_s - 0.06 * step, -float(ball.flown_s)))
+        tail = point_at(stage.lens, tail_m, tail_up_m)
+        add_stroke(stage, head, tail, 0.55 - 0.07 * step, colour, 0.55 - 0.11 * step)
+        head = tail
+    return max(0.6, 0.003 * head[0])
 
 
 @fast_kernel
 def add_shot(stage: Stage, world: World, offset_s: float) -> None:
     """Once the game has stopped, balls fly on into the sea."""
     for index in range(world.ball_count):
-        ball = world.balls[index]
-        position_m, up_m = _ball_at(world, ball, offset_s)
-        if up_m < 0:
-            continue
-        head = point_at(stage.lens, position_m, up_m)
-        for step in range(1, 5):
-            tail_m, tail_up_m = _ball_at(world, ball, max(offset_s - 0.06 * step, -float(ball.flown_s)))
-            tail = point_at(stage.lens, tail_m, tail_up_m)
-            add_stroke(stage, head, tail, 0.55 - 0.07 * step, _SMOKE, 0.55 - 0.11 * step)
-            head = tail
-        add_puff(stage, position_m, up_m, max(0.6, 0.003 * head[0]), 0x2A2A32, 1.0, 1.0)
+        position_m, up_m = ball_at(world, world.balls[index], offset_s)
+        if up_m >= 0:
+            add_puff(
+                stage,
+                position_m,
+                up_m,
+                add_trail(stage, world, world.balls[index], offset_s, SMOKE),
+                IRON,
+                1.0,
+                1.0,
+            )
 
 
 @fast_kernel
@@ -203,7 +208,12 @@ def add_aim(stage: Stage, world: World, index: int, offset_s: float) -> None:
             point = point_at(lens, start_m + scaled(flight_m, share), up_m + 0.1)
             pulse = 0.5 + 0.5 * math.sin(14 * share - 9 * lens.time_s)
             add_stroke(
-                stage, last, point, 0.0035 * point[0], mixed(colour, _SMOKE, 0.6 * pulse), 0.55 + 0.35 * pulse
+                stage,
+                last,
+                point,
+                0.0035 * point[0],
+                mixed(colour, GLOWING | SMOKE, 0.6 * pulse),
+                0.55 + 0.35 * pulse,
             )
             last = point
     _add_zone(stage, muzzle_m + flight_m, now.heading, complex(half_m + 5, guns.range_spread * reach_m + 5), colour)

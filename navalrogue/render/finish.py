@@ -1,4 +1,4 @@
-"""The last pass, a strip to each thread: lays smoothed solids over the sea and the sky, and adds soft marks."""
+"""The last passes, a strip to each thread: smoothed solids over the sea and the sky, and then soft marks."""
 
 from navalrogue.kernels.jit import entry, fast_kernel
 from navalrogue.kernels.records import Array
@@ -106,6 +106,13 @@ def finish(
             left, right = stretch(load(line, column // 2))
             pixels = _compose(stage, lens, REACH * scenery.cube_m, canvas, average(left, right), row, column)
             store(canvas.pixels, row * lens.width + column, pixels)
+    return 0
+
+
+@entry
+def draw_marks(number: int, strips: int, stages: Array[Stage], canvas: Canvas) -> int:
+    stage, lens = stages[0], local(stages[0].lens)
+    strip = strip_of(lens, number, strips)
     for index in range(stage.stroke_count):
         draw_stroke(canvas, lens, strip, stage.strokes[index])
     for index in range(stage.puff_count):

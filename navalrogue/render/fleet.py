@@ -6,12 +6,12 @@ from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import fast_kernel
 from navalrogue.kernels.vectors import clamp, direction, dot, from_angle, length, relative, scaled
 from navalrogue.render.actors import Actor, placed
-from navalrogue.render.colour import mixed
+from navalrogue.render.colour import GLOWING, mixed
 from navalrogue.render.ground import chance
 from navalrogue.render.mesh import Kind, Models
 from navalrogue.render.shipyard import BEAM_M, LENGTH_M
 from navalrogue.render.stage import Stage, add_actor, add_puff, add_streak, add_stroke, in_view
-from navalrogue.render.tracks import FIX_S, FIXES, Fix, Track, fix_number, follow
+from navalrogue.render.tracks import FIX_S, FIXES, Fix, Track, fix_number
 from navalrogue.state import PLAYER, TICK_S, Role, Ship, World
 
 SINKING_S = 7.0
@@ -48,6 +48,7 @@ def trim(actor: Actor, world: World, ship: Ship, heading: complex) -> None:
         direction(wind_mps),
     )
     actor.brace = from_angle(0.6 * actor.downwind.imag)
+    actor.sheet = from_angle(-clamp(4 * actor.downwind.imag, -1.0, 1.0) * (0.6 + 0.3 * actor.downwind.real))
     actor.billow = complex(
         clamp(dot(wind_mps, actor.brace) / 4 + 0.2, -0.35, 1.0), clamp(wind_mps.imag / 4, -1.0, 1.0)
     )
@@ -65,7 +66,7 @@ def _ride(actor: Actor, world: World, track: Track, sway_s: float, sunk_s: float
 
 
 @fast_kernel
-def _add_ropes(stage: Stage, models: Models, actor: Actor) -> None:
+def add_ropes(stage: Stage, models: Models, actor: Actor) -> None:
     span = models.spans[actor.kind]
     for index in range(span.first_rope, span.end_rope):
         rope = models.ropes[index]
@@ -129,7 +130,7 @@ def _add_plume(stage: Stage, world: World, track: Track, actor: Actor, seed: int
         )
         if actor.damage > _BURNING:
             flame = 4 * age - int(4 * age)
-            colour, radius_m = mixed(0xFFE070, 0xF0501C, flame), 1.9 * (1 - 0.7 * flame) * actor.scale
+            colour, radius_m = GLOWING | mixed(0xFFE070, 0xF0501C, flame), 1.9 * (1 - 0.7 * flame) * actor.scale
             add_puff(
                 stage,
                 source_m,
@@ -142,31 +143,39 @@ def _add_plume(stage: Stage, world: World, track: Track, actor: Actor, seed: int
 
 
 @fast_kernel
-def _add_ship(stage: Stage, world: World, models: Models, index: int) -> None:
+def _sunk_s(stage: Stage, world: World, index: int) -> float:
+    return 0.0 if has(world.afloat, index) else max(stage.lens.time_s - world.ships[index].hit_tick * TICK_S, 0.0)
+
+
+@fast_kernel
+def ship_opacity(stage: Stage, world: World, index: int) -> float:
+    """Zero for one that is out of the picture, or under the sea."""
+    position_m, reach_m = stage.tracks[index].now.position_m, 6 * world.rules.sailing.hull_length_m
+    shows = _sunk_s(stage, world, index) <= SINKING_S and in_view(stage.lens, position_m, reach_m)
+    return visibility(world, stage, position_m) if shows else 0.0
+
+
+@fast_kernel
+def add_ship(stage: Stage, world: World, models: Models, index: int, kind: int, opacity: float) -> Actor:
     ship, track, time_s = world.ships[index], stage.tracks[index], stage.lens.time_s
     position_m, heading, struck_s = track.now.position_m, track.now.heading, time_s - ship.hit_tick * TICK_S
-    sunk_s, opacity = 0.0 if has(world.afloat, index) else max(struck_s, 0.0), visibility(world, stage, position_m)
-    if (
-        sunk_s > SINKING_S
-        or opacity == 0
-        or not in_view(stage.lens, position_m, 6 * world.rules.sailing.hull_length_m)
-    ):
-        return
-    actor = add_actor(stage, livery_of(ship), position_m, 0.0, heading)
+    actor, sunk_s = add_actor(stage, kind, position_m, 0.0, heading), _sunk_s(stage, world, index)
     trim(actor, world, ship, heading)
     _ride(actor, world, track, time_s + 2.3 * index, sunk_s)
     actor.opacity, actor.casts_shadow = opacity, actor.seen_m.real < 250
     actor.flash = clamp(0.4 - 2 * abs(struck_s), 0.0, 1.0)
-    _add_ropes(stage, models, actor)
+    add_ropes(stage, models, actor)
     _add_wake(stage, track, actor.scale, opacity)
     keel_m, afloat = scaled(heading, 7.5 * actor.scale), opacity * (1 - sunk_s / SINKING_S)
     add_streak(stage, position_m - keel_m, position_m + keel_m, 5.2 * actor.scale * actor.breadth, afloat, afloat)
     if actor.damage > _SMOKING:
         _add_plume(stage, world, track, actor, index, opacity * clamp(2 - 0.6 * sunk_s, 0.0, 1.0))
+    return actor
 
 
 @fast_kernel
-def add_ships(stage: Stage, world: World, models: Models, offset_s: float) -> None:
+def add_ships(stage: Stage, world: World, models: Models) -> None:
     for index in range(world.rules.ship_count):
-        follow(stage.tracks[index], world, index, offset_s, stage.lens.time_s)
-        _add_ship(stage, world, models, index)
+        opacity = ship_opacity(stage, world, index)
+        if opacity > 0:
+            add_ship(stage, world, models, index, livery_of(world.ships[index]), opacity)

@@ -7,38 +7,51 @@ import numpy as np
 from navalrogue.kernels.jit import entry, fast_kernel
 from navalrogue.kernels.random import mix
 from navalrogue.kernels.records import Array, dtype_of, for_kernels
-from navalrogue.kernels.vectors import clamp, scaled
+from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.render.canvas import Colours
 from navalrogue.render.colour import OPAQUE, lerp, lit, mixed
 from navalrogue.render.mesh import Kind
 from navalrogue.state import Cell, World
+from navalrogue.world.climate import PRESETS, climate_at, region_at
 
-SAND, ROCK = 0xF3D9A0, 0xA0999A
+SAND, ROCK, CRAG = 0xF3D9A0, 0xA0999A, 0x6C666E
 DEEP, SHALLOW = 0x0F5A9C, 0x2CC6BC
 
 _CLEAR_LAYERS = 7.0  # the seabed shows through this much water
 _TRUE_LAYERS = 3.5  # hills are drawn steeper above this, which is over the flight of shot
 
 
-class Biome:
-    """A preset on the Whittaker plane."""
+class Cover:
+    """What a biome's land is like."""
 
-    heat: float
-    moisture: float
     light: int  # the ground is patched with two colours
     dark: int
+    rock: int
+    accent: int  # of one cube in many
     tree: Kind
     rarer_tree: Kind
+    rarest_tree: Kind
     spacing: int  # the least cubes between trees
+    wooded: float  # the share of those places that have one
 
 
-_PRESETS = [
-    (0.38, 0.50, 0xA2CA5A, 0x66A44E, Kind.OAK, Kind.PINE, 2),  # forest
-    (0.72, 0.72, 0x86C85C, 0x449A52, Kind.JUNGLE_TREE, Kind.OAK, 2),  # rainforest
-    (0.97, 0.08, 0xE0CB88, 0xC9AE74, Kind.CACTUS, Kind.PALM, 4),  # desert
-    (0.02, 0.12, 0x87807E, 0x67636C, Kind.DEAD_TREE, Kind.MAPLE, 3),  # ashland
+_BY_THE_RULES = [  # in the order of `Biome`
+    (0x6A6468, 0x3E3A42, 0x2E2A32, 0xFF6A24, Kind.DEAD_TREE, Kind.DEAD_TREE, Kind.DEAD_TREE, 3, 0.8),
+    (0x86AC62, 0x4F8452, 0xA4A6B0, 0xC9C878, Kind.PINE, Kind.PINE, Kind.MAPLE, 2, 0.95),
+    (0x62D24E, 0x1FA052, 0x4F8A62, 0xF0709A, Kind.JUNGLE_TREE, Kind.PALM, Kind.OAK, 1, 0.62),
+    (0xF0C070, 0xDC9C54, 0xC4693E, 0xB5B060, Kind.CACTUS, Kind.CACTUS, Kind.DEAD_TREE, 4, 0.9),
 ]
-BIOMES = for_kernels(np.array(_PRESETS, dtype_of(Biome)))
+_FOR_SHOW = [  # where the rules have no biomes
+    (0xA2CA5A, 0x66A44E, ROCK, 0, Kind.OAK, Kind.PINE, Kind.MAPLE, 2, 0.62),
+    (0x86C85C, 0x449A52, ROCK, 0, Kind.JUNGLE_TREE, Kind.OAK, Kind.MAPLE, 2, 0.62),
+    (0xE0CB88, 0xC9AE74, ROCK, 0, Kind.CACTUS, Kind.PALM, Kind.MAPLE, 4, 0.62),
+    (0x87807E, 0x67636C, ROCK, 0, Kind.DEAD_TREE, Kind.MAPLE, Kind.MAPLE, 3, 0.62),
+]
+_SHOWN_CLIMATES = np.array([0.38 + 0.5j, 0.72 + 0.72j, 0.97 + 0.08j, 0.02 + 0.12j])  # heat + moisture * 1j
+COVERS = for_kernels(np.array(_BY_THE_RULES + _FOR_SHOW, dtype_of(Cover)))
+_BORDER = (
+    0.02  # a biome's colour fades out as its squared distance on the Whittaker plane exceeds the least by this
+)
 
 
 @fast_kernel
@@ -96,27 +109,64 @@ def shallowness(layers: float) -> float:
 
 
 @fast_kernel
-def biome_at(world: World, point_m: complex, layers: float, blur: float) -> int:
+def cover_at(world: World, point_m: complex, layers: float, blur: float) -> int:
     """The nearest preset to the heat, which falls to the north and uphill, and the moisture."""
+    if world.rules.expedition.biomes.on:
+        return region_at(world, point_m, layers * world.rules.terrain.layer_m + 200 * blur)
     latitude = point_m.imag / (world.rules.terrain.size_cells * world.rules.terrain.cell_m)
     heat = 0.95 - 0.65 * latitude - 0.015 * layers + blur
     moisture = 0.08 + 0.9 * noise(world.level, scaled(point_m, 1 / 420)) + blur
     nearest, least = 0, 9.0
-    for index in range(len(BIOMES)):
-        gap = abs(heat - BIOMES[index].heat) + abs(moisture - BIOMES[index].moisture)
+    for index in range(len(_SHOWN_CLIMATES)):
+        gap = abs(heat - _SHOWN_CLIMATES[index].real) + abs(moisture - _SHOWN_CLIMATES[index].imag)
         if gap < least:
             nearest, least = index, gap
-    return nearest
+    return len(PRESETS) + nearest
 
 
 @fast_kernel
-def ground_colour(world: World, point_m: complex, layers: float, biome: int, speckle: float) -> int:
-    patches = noise(world.level + 1, scaled(point_m, 1 / 24))
-    if layers < 1.5:
-        return SAND
-    if 0.6 * layers + 14 * noise(world.level + 2, scaled(point_m, 1 / 13)) + 4 * speckle > 17.5:
-        return ROCK
-    return mixed(BIOMES[biome].light, BIOMES[biome].dark, 0.55 * patches + 0.45 * speckle)
+def is_beach(world: World, layers: float) -> bool:
+    biomes = world.rules.expedition.biomes
+    return layers * world.rules.terrain.layer_m <= biomes.beach_m if biomes.on else layers < 1.5
+
+
+@fast_kernel
+def is_crag(world: World, point_m: complex) -> bool:
+    """Whether the land there is a rock in the sea."""
+    for rock in range(world.expedition.rock_count):
+        if squared(world.expedition.rocks_m[rock] - point_m) < world.rules.terrain.cell_m**2:
+            return True
+    return False
+
+
+@fast_kernel
+def _colour_of(cover: Cover, rocky: bool, darkness: float) -> int:
+    return int(cover.rock) if rocky else mixed(cover.light, cover.dark, darkness)
+
+
+@fast_kernel
+def _blended(climate: complex, nearest: int, rocky: bool, darkness: float) -> int:
+    """The colours of biomes run into each other at their borders."""
+    colour, total, least = 0, 0.0, squared(PRESETS[nearest] - climate)
+    for biome in range(len(PRESETS)):
+        weight = 1 - (squared(PRESETS[biome] - climate) - least) / _BORDER
+        if weight > 0:
+            total += weight
+            colour = mixed(colour, _colour_of(COVERS[biome], rocky, darkness), weight / total)
+    return colour
+
+
+@fast_kernel
+def ground_colour(world: World, point_m: complex, layers: float, cover: int, speckle: float) -> int:
+    darkness = 0.55 * noise(world.level + 1, scaled(point_m, 1 / 24)) + 0.45 * speckle
+    rocky = 0.6 * layers + 14 * noise(world.level + 2, scaled(point_m, 1 / 13)) + 4 * speckle > 17.5
+    if not world.rules.expedition.biomes.on:
+        return SAND if is_beach(world, layers) else _colour_of(COVERS[cover], rocky, darkness)
+    if is_beach(world, layers):
+        return mixed(SAND, COVERS[cover].light, 0.15)
+    if speckle > 0.975:
+        return int(COVERS[cover].accent)
+    return _blended(climate_at(world, point_m, layers * world.rules.terrain.layer_m), cover, rocky, darkness)
 
 
 @entry
@@ -128,7 +178,8 @@ def paint_chart(worlds: Array[World], cells: Array[Cell], pixels: Colours) -> No
             colour = OPAQUE | mixed(DEEP, SHALLOW, shallowness(layers))
             if layers > 0:
                 point_m = scaled(complex(column + 0.5, row + 0.5), world.rules.terrain.cell_m)
-                ground = ground_colour(world, point_m, layers, biome_at(world, point_m, layers, 0.0), 0.5)
+                ground = ground_colour(world, point_m, layers, cover_at(world, point_m, layers, 0.0), 0.5)
+                ground = CRAG if is_crag(world, point_m) else ground
                 rise = layers - layers_at(world, cells, row - 1, column - 1)
                 colour = lit(ground, clamp(0.7 + 0.15 * rise, 0.0, 1.0), 1.0)
             pixels[size - 1 - row, column] = colour

@@ -42,7 +42,7 @@ class Streak:
 
 
 @fast_kernel
-def _channels(colour: int) -> Rgb:
+def channels(colour: int) -> Rgb:
     return float(colour >> 16 & 255), float(colour >> 8 & 255), float(colour & 255)
 
 
@@ -64,7 +64,7 @@ def _cover(canvas: Canvas, lens: Lens, row: int, column: int, colour: Rgb, share
 
 @fast_kernel
 def draw_puff(canvas: Canvas, lens: Lens, strip: Strip, puff: Puff) -> None:
-    centre, radius, hardness, colour = puff.centre, puff.radius, puff.hardness, _channels(puff.colour)
+    centre, radius, hardness, colour = puff.centre, puff.radius, puff.hardness, channels(puff.colour)
     if centre.real + radius < strip.left or centre.real - radius > strip.right:
         return
     shadow, sharpness = (0.7 * colour[0], 0.71 * colour[1], 0.8 * colour[2]), 1 + hardness * hardness * 0.5 * radius
@@ -86,7 +86,7 @@ def draw_stroke(canvas: Canvas, lens: Lens, strip: Strip, stroke: Stroke) -> Non
     left, right = min(start.real, stroke.end.real) - reach, max(start.real, stroke.end.real) + reach
     if right < strip.left or left > strip.right or squared(run) < 1e-6:
         return
-    size, colour = math.sqrt(squared(run)), _channels(stroke.colour)
+    size, colour = math.sqrt(squared(run)), channels(stroke.colour)
     course, strength = scaled(run, 1 / size), stroke.opacity * min(stroke.width, 1.0)
     rise = course.imag if abs(course.imag) > 1e-4 else 1e-4
     for row in _rows(lens, min(start.imag, stroke.end.imag) - reach, max(start.imag, stroke.end.imag) + reach):

@@ -9,15 +9,16 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int32, dtype_of, for_kernels
+from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int32, Records, dtype_of, for_kernels
 
 Xyz = tuple[float, float, float]
 
 UNBREAKABLE = 2.0
+DYED = 0x1C0C0C0  # a face of this colour, or a shade of it, takes its actor's dye
 
 
 class Kind(IntEnum):
-    """Every model, by its place in `Models.spans`."""
+    """Models by their places in `Models.spans`. An expedition's follow these."""
 
     PLAYER = 0
     ENEMY = 1
@@ -50,6 +51,7 @@ class Rig(IntEnum):
     BRACED = 1  # turns about its mast with the yards
     FLYING = 2  # streams from its mast down the wind
     STAYED = 3  # fills, but does not turn
+    SHEETED = 4  # swings to leeward from its mast
 
 
 class Vertex:
@@ -107,7 +109,8 @@ def _vertex(point: Xyz | Moving) -> tuple[Any, ...]:
 
 
 def shaded(colour: int, factor: float) -> int:
-    return sum(min(int((colour >> shift & 255) * factor), 255) << shift for shift in (16, 8, 0))
+    channels = sum(min(int((colour >> shift & 255) * factor), 255) << shift for shift in (16, 8, 0))
+    return colour >> 24 << 24 | channels
 
 
 class Mesh:
@@ -117,6 +120,7 @@ class Mesh:
         self.faces: list[tuple[Any, ...]] = []
         self.ropes: list[tuple[Any, ...]] = []
         self.rig, self.mast_m = Rig.FIXED, 0.0
+        self.proportions = 1.0, 1.0  # its length and its beam are multiplied by these at the end
         self.random = random.Random(1)
 
     def quad(
@@ -160,22 +164,32 @@ class Mesh:
         ]
         self.skin(rings[0], rings[1], colour, finish)
 
-    def rope(self, start: Xyz, end: Xyz, width_m: float, colour: int) -> None:
+    def rope(self, start: Xyz | Moving, end: Xyz | Moving, width_m: float, colour: int) -> None:
         self.ropes.append(([_vertex(start), _vertex(end)], colour, self.rig, self.mast_m, width_m))
+
+
+def _proportioned(mesh: Mesh, parts: list[tuple[Any, ...]], record: type, vertices: str) -> Records:
+    records, (along, across) = np.array(parts, dtype_of(record)), mesh.proportions
+    records["mast_m"] *= along
+    for field in ("place_m", "furled_m"):
+        records[vertices][field].real *= along
+        records[vertices][field].imag *= across
+    return records
 
 
 def gather_models(meshes: Sequence[Mesh]) -> Models:
     spans, faces, ropes, first_face, first_rope = [], [], [], 0, 0
     for mesh in meshes:
-        own = np.array(mesh.faces, dtype_of(Face))
+        own = _proportioned(mesh, mesh.faces, Face, "corners")
         faces.append(own[np.argsort(-own["size_m"], kind="stable")])
-        ropes += mesh.ropes
+        ropes.append(_proportioned(mesh, mesh.ropes, Rope, "ends"))
         radius_m, height_m = abs(own["corners"]["place_m"]).max(), own["corners"]["up_m"].max()
-        spans.append((first_face, first_face + len(own), first_rope, len(ropes), radius_m, height_m))
-        first_face, first_rope = first_face + len(own), len(ropes)
+        end_face, end_rope = first_face + len(own), first_rope + len(mesh.ropes)
+        spans.append((first_face, end_face, first_rope, end_rope, radius_m, height_m))
+        first_face, first_rope = end_face, end_rope
     tables = (
         np.array(spans, dtype_of(Span)),
         np.concatenate(faces, dtype=dtype_of(Face)),
-        np.array(ropes, dtype_of(Rope)),
+        np.concatenate(ropes, dtype=dtype_of(Rope)),
     )
     return Models(*map(for_kernels, tables))

@@ -1,4 +1,4 @@
-"""Everything but ships that stands on the land or floats on the sea, and the table of all models."""
+"""Everything but ships that stands on the land or floats on the sea, and the tables of models."""
 
 import cmath
 import functools
@@ -115,8 +115,8 @@ def _branched(colour: int, width_m: float) -> Mesh:
     return mesh
 
 
-@functools.cache
-def all_models() -> Models:
+def voyage_meshes() -> list[Mesh]:
+    """One of each `Kind`."""
     meshes = {kind: build_ship(livery) for kind, livery in LIVERIES.items()} | {
         Kind.CRATE: _crate(),
         Kind.BUOY: _buoy(),
@@ -132,7 +132,12 @@ def all_models() -> Models:
         Kind.CACTUS: _branched(0x55A055, 1.1),
         Kind.DEAD_TREE: _branched(0x463A38, 0.75),
     }
-    return gather_models([meshes[kind] for kind in Kind])
+    return [meshes[kind] for kind in Kind]
+
+
+@functools.cache
+def voyage_models() -> Models:
+    return gather_models(voyage_meshes())
 
 
 @functools.cache

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.kernels.bits import members
-from navalrogue.kernels.jit import entry, fast_kernel
+from navalrogue.kernels.jit import entry, expedition_kernel, fast_kernel
 from navalrogue.kernels.records import Array
-from navalrogue.kernels.vectors import from_angle, scaled
+from navalrogue.kernels.vectors import from_angle, length, scaled
 from navalrogue.render.actors import Actor, draw_actor, pose
 from navalrogue.render.canvas import (
     NEAR_M,
@@ -22,6 +22,14 @@ from navalrogue.render.canvas import (
     seen_from,
 )
 from navalrogue.render.colour import blend, pack, unpack
+from navalrogue.render.expedition.thumbnails import (
+    BEARINGS,
+    NEXT_KEY,
+    SITE_COLOURS,
+    WAY_TO_KEY,
+    light_lamps,
+    stain_ground,
+)
 from navalrogue.render.fleet import livery_of, trim
 from navalrogue.render.ground import DEEP
 from navalrogue.render.lanes import LANES, anywhere, centres, least, store, unit, where
@@ -38,6 +46,7 @@ from navalrogue.render.thumbnails import (
     draw_dot,
     sound,
 )
+from navalrogue.rules.expedition.sites import known_sites
 from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
 from navalrogue.state import PLAYER, Side, World
@@ -144,18 +153,30 @@ def _point(canvas: Canvas, lens: Lens, bearing: complex, row: float, colour: int
 
 
 @fast_kernel
+def _point_out(canvas: Canvas, lens: Lens, features: Numbers, pointers: NDArray[np.int64], row: float) -> None:
+    for pointer in range(len(pointers)):
+        if features[pointers[pointer, 0]]:
+            bearing = bearing_at(features, pointers[pointer, 0] + 1)
+            _point(canvas, lens, bearing, row + 2 * (pointer // 3), pointers[pointer, 1])
+
+
+@fast_kernel
 def _draw_compass(canvas: Canvas, lens: Lens, features: Numbers) -> None:
     """Along the top, with the bow in the middle and the stern at both ends."""
     _point(canvas, lens, bearing_at(features, WIND), 1.0, _WIND)
-    for pointer in range(len(POINTERS)):
-        if features[POINTERS[pointer, 0]]:
-            _point(
-                canvas,
-                lens,
-                bearing_at(features, POINTERS[pointer, 0] + 1),
-                3.0 + 2 * (pointer // 3),
-                POINTERS[pointer, 1],
-            )
+    _point_out(canvas, lens, features, POINTERS, 3.0)
+
+
+@expedition_kernel
+def _draw_expedition(world: World, canvas: Canvas, lens: Lens, features: Numbers) -> None:
+    """Its bearings share the compass. A far site would be less than a pixel of the ground, so each has a mark."""
+    _point_out(canvas, lens, features, BEARINGS, 7.0)
+    if features[NEXT_KEY]:
+        _point(canvas, lens, bearing_at(features, NEXT_KEY + 1), 1.0, WAY_TO_KEY)
+    for index in members(known_sites(world, world.ships[PLAYER])):
+        site = world.expedition.sites[index]
+        if length(site.position_m - lens.position_m) < _FARTHEST_M:
+            _mark(canvas, lens, site.position_m, 0.0, SITE_COLOURS[site.kind])
 
 
 @entry
@@ -175,8 +196,11 @@ def draw_views(
         _place_lens(lens, world)
         for column in range(0, SIZE, LANES):
             _draw_ground(canvas, lens, world, sitting.cells[index], column)
+        stain_ground(world, canvas, lens, False)
+        _draw_expedition(world, canvas, lens, features)
         _draw_sighted(canvas, lens, world, models, actors[0])
         _draw_gunfire(canvas, lens, world)
+        light_lamps(world, canvas, lens, features)
         _draw_compass(canvas, lens, features)
         develop(canvas, lens, features, sitting.images[place])
     return 0

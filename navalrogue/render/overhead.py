@@ -4,15 +4,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.kernels.bits import members
-from navalrogue.kernels.jit import entry, fast_kernel
+from navalrogue.kernels.jit import entry, expedition_kernel, fast_kernel
 from navalrogue.kernels.records import Array
 from navalrogue.kernels.vectors import direction, length, relative, scaled
 from navalrogue.render.canvas import Canvas, Lens, Numbers, row_start
 from navalrogue.render.colour import average
+from navalrogue.render.expedition.thumbnails import (
+    BEARING_SCALES_M,
+    BEARINGS,
+    ERRAND,
+    NEXT_KEY,
+    WAY_TO_KEY,
+    light_lamps,
+    stain_ground,
+)
 from navalrogue.render.fleet import livery_of
 from navalrogue.render.lanes import LANES, centres, load, store, where
 from navalrogue.render.thumbnails import (
+    CENTRE,
     CRATE_COLOUR,
+    PIXEL_M,
     POINTER_SCALES_M,
     POINTERS,
     PORT_COLOUR,
@@ -29,9 +40,6 @@ from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
 from navalrogue.senses.features import FEATURE_INDEX
 from navalrogue.state import PLAYER, Ship, Side, World
-
-PIXEL_M = 7.0
-CENTRE = complex(SIZE / 2, SCENE_ROWS / 2)
 
 _RIM = SCENE_ROWS / 2 - 1.5
 _HULLS = (0xFFFFFF, 0xFF2818, 0xC050FF, 0x700018)  # by livery
@@ -80,16 +88,36 @@ def _draw_zone(canvas: Canvas, lens: Lens, centre: complex, radius: float) -> No
 
 
 @fast_kernel
+def _draw_rim(
+    canvas: Canvas, lens: Lens, features: Numbers, pointers: NDArray[np.int64], scales_m: NDArray[np.float64]
+) -> None:
+    """A dot for whatever lies beyond it."""
+    for pointer in range(len(pointers)):
+        if features[pointers[pointer, 0] + 3] * scales_m[pointer] > _RIM * PIXEL_M:
+            rim = scaled(bearing_at(features, pointers[pointer, 0] + 1), _RIM)
+            draw_dot(canvas, lens, _from_centre(rim), 3, pointers[pointer, 1])
+
+
+@fast_kernel
+def _draw_way(canvas: Canvas, lens: Lens, features: Numbers, way: int, colour: int) -> None:
+    for step in range(2, 9 if features[way] else 0):
+        draw_dot(canvas, lens, _from_centre(scaled(bearing_at(features, way + 1), 3.0 * step)), 2, colour)
+
+
+@expedition_kernel
+def _draw_expedition(world: World, canvas: Canvas, lens: Lens, features: Numbers) -> None:
+    _draw_rim(canvas, lens, features, BEARINGS, BEARING_SCALES_M)
+    _draw_way(canvas, lens, features, NEXT_KEY, WAY_TO_KEY)
+    charter = world.expedition.kits[PLAYER].charter
+    if charter.gold:
+        draw_dot(canvas, lens, _place(world.ships[PLAYER], charter.goal_m), 3, ERRAND)
+
+
+@fast_kernel
 def _draw_pointers(canvas: Canvas, lens: Lens, features: Numbers) -> None:
-    """A dot on the rim for whatever lies beyond it, a line along the way to port, and one down the wind."""
-    for pointer in range(len(POINTERS)):
-        if features[POINTERS[pointer, 0] + 3] * POINTER_SCALES_M[pointer] > _RIM * PIXEL_M:
-            rim = scaled(bearing_at(features, POINTERS[pointer, 0] + 1), _RIM)
-            draw_dot(canvas, lens, _from_centre(rim), 3, POINTERS[pointer, 1])
-    for step in range(2, 9 if features[_WAY_TO_PORT] else 0):
-        draw_dot(
-            canvas, lens, _from_centre(scaled(bearing_at(features, _WAY_TO_PORT + 1), 3.0 * step)), 2, PORT_COLOUR
-        )
+    """The rim, a line along the way to port, and one down the wind."""
+    _draw_rim(canvas, lens, features, POINTERS, POINTER_SCALES_M)
+    _draw_way(canvas, lens, features, _WAY_TO_PORT, PORT_COLOUR)
     wind = bearing_at(features, WIND)
     for step in range(4, 4 + int(8 * length(wind))):
         draw_dot(canvas, lens, _from_centre(scaled(direction(wind), step)), 1, _WIND)
@@ -131,6 +159,8 @@ def draw_maps(first: int, end: int, lenses: Array[Lens], canvas: Canvas, sitting
         index = sitting.chosen[place]
         world, features = sitting.worlds[index], sitting.features[index]
         _draw_ground(canvas, lens, world, sitting.cells[index])
+        lens.position_m, lens.facing = world.ships[PLAYER].position_m, world.ships[PLAYER].heading
+        stain_ground(world, canvas, lens, True)
         for port in members(world.ships[PLAYER].lookout.ports):
             _draw_zone(
                 canvas,
@@ -138,7 +168,9 @@ def draw_maps(first: int, end: int, lenses: Array[Lens], canvas: Canvas, sitting
                 _place(world.ships[PLAYER], world.ports[port].berth_m),
                 world.rules.ports.zone_m / PIXEL_M,
             )
+        _draw_expedition(world, canvas, lens, features)
         _draw_pointers(canvas, lens, features)
         _draw_sighted(canvas, lens, world)
+        light_lamps(world, canvas, lens, features)
         develop(canvas, lens, features, sitting.images[place])
     return 0

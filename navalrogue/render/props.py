@@ -2,22 +2,24 @@
 
 import math
 
-from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import fast_kernel
 from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, from_angle, length, scaled
+from navalrogue.render.actors import Actor
+from navalrogue.render.colour import GLOWING
 from navalrogue.render.fleet import visibility
 from navalrogue.render.ground import chance
 from navalrogue.render.mesh import Kind
 from navalrogue.render.models import LANTERN_M
 from navalrogue.render.scenery import REACH, TILES_AROUND, Scenery, tile_around, tile_in_view
-from navalrogue.render.stage import Stage, add_actor, add_puff, add_streak, add_stroke, in_view, point_at
+from navalrogue.render.stage import CAPACITY, Stage, add_actor, add_puff, add_streak, add_stroke, in_view, point_at
 from navalrogue.state import TICK_S, Port, World
 
 _TREES_M = 950.0  # trees have dwindled to nothing by this distance
+_MOST_ACTORS = CAPACITY - 256  # trees leave room for what is added after them
 _BUOYS_M, _BUOY_SPACING_M = 750.0, 40.0
 _ZONE_DASHES = 40
 _GUST_SPACING_M, _GUST_S, _GUST_STEPS = 55.0, 4.5, 12
-_GOLD, _WHITE = 0xFFDC64, 0xFFFFFF
+_GOLD, _WHITE = GLOWING | 0xFFDC64, 0xFFFFFF
 
 
 @fast_kernel
@@ -28,7 +30,7 @@ def add_trees(stage: Stage, scenery: Scenery) -> None:
         for index in range(tile.prop_count if tile_in_view(scenery, lens, tile) else 0):
             prop = tile.props[index]
             distance_m = length(prop.position_m - lens.position_m)
-            if distance_m < _TREES_M and in_view(lens, prop.position_m, 14.0):
+            if distance_m < _TREES_M and stage.actor_count < _MOST_ACTORS and in_view(lens, prop.position_m, 14.0):
                 actor = add_actor(stage, prop.kind, prop.position_m, prop.up_m, prop.heading)
                 actor.scale = prop.scale * min((_TREES_M - distance_m) / 200, 1.0)
                 actor.reflects = distance_m < 350
@@ -54,18 +56,26 @@ def _add_gulls(stage: Stage, centre_m: complex) -> None:
 
 
 @fast_kernel
+def add_dashes(stage: Stage, centre_m: complex, radius_m: float, colour: int, opacity: float) -> None:
+    """A ring on the water, round a zone."""
+    lens = stage.lens
+    for dash in range(_ZONE_DASHES):
+        spoke_m = scaled(from_angle(math.tau * dash / _ZONE_DASHES + 0.03 * lens.time_s), radius_m)
+        start, end = centre_m + spoke_m, centre_m + spoke_m * from_angle(3.4 / _ZONE_DASHES)
+        add_stroke(stage, point_at(lens, start, 0.3), point_at(lens, end, 0.3), 0.45, colour, opacity)
+
+
+@fast_kernel
 def _add_port(stage: Stage, world: World, port: Port) -> None:
     """Its zone is a ring of golden dashes."""
     lens = stage.lens
     add_actor(stage, Kind.LIGHTHOUSE.value, port.position_m, 0.0, port.facing)
     add_actor(stage, Kind.PIER.value, port.position_m + scaled(port.facing, 4.0), 0.0, port.facing)
-    add_puff(stage, port.position_m, LANTERN_M, 6.5, 0xFFF2B0, 0.55 + 0.2 * math.sin(2 * lens.time_s), 0.0)
+    add_puff(
+        stage, port.position_m, LANTERN_M, 6.5, GLOWING | 0xFFF2B0, 0.55 + 0.2 * math.sin(2 * lens.time_s), 0.0
+    )
     _add_gulls(stage, port.position_m)
-    opacity = 0.8 * visibility(world, stage, port.berth_m)
-    for dash in range(_ZONE_DASHES):
-        radius_m = scaled(from_angle(math.tau * dash / _ZONE_DASHES + 0.03 * lens.time_s), world.rules.ports.zone_m)
-        start, end = port.berth_m + radius_m, port.berth_m + radius_m * from_angle(3.4 / _ZONE_DASHES)
-        add_stroke(stage, point_at(lens, start, 0.3), point_at(lens, end, 0.3), 0.45, _GOLD, opacity)
+    add_dashes(stage, port.berth_m, world.rules.ports.zone_m, _GOLD, 0.8 * visibility(world, stage, port.berth_m))
 
 
 @fast_kernel
@@ -78,30 +88,37 @@ def add_ports(stage: Stage, world: World, scenery: Scenery) -> None:
 
 
 @fast_kernel
-def _add_floating(stage: Stage, kind: int, position_m: complex, opacity: float) -> None:
+def add_floating(stage: Stage, kind: int, position_m: complex, opacity: float) -> Actor:
     sway_s = stage.lens.time_s + 0.37 * (position_m.real + position_m.imag)
     actor = add_actor(stage, kind, position_m, 0.25 * math.sin(1.7 * sway_s), from_angle(0.15 * sway_s))
     actor.heel, actor.opacity = from_angle(0.13 * math.sin(1.3 * sway_s)), opacity
     add_streak(stage, position_m, position_m, 4.0, 0.8 * opacity, 0.8 * opacity)
+    return actor
 
 
 @fast_kernel
-def add_crates(stage: Stage, world: World) -> None:
-    for index in members(world.floating):
-        position_m = world.crates[index].position_m
-        sunk_s = stage.lens.time_s - world.ships[index].hit_tick * TICK_S
-        opacity = visibility(world, stage, position_m) * clamp(sunk_s - 1, 0.0, 1.0)
-        if opacity > 0:
-            _add_floating(stage, Kind.CRATE.value, position_m, opacity)
-            add_puff(
-                stage, position_m, 3.0, 6.0, _GOLD, opacity * (0.4 + 0.15 * math.sin(4 * stage.lens.time_s)), 0.0
-            )
-            for step in range(6):
-                low, high = (
-                    point_at(stage.lens, position_m, 4.0 + 3 * step),
-                    point_at(stage.lens, position_m, 7.0 + 3 * step),
-                )
-                add_stroke(stage, low, high, 1.1, _GOLD, opacity * (0.55 - 0.09 * step))
+def add_beam(stage: Stage, position_m: complex, up_m: float, size: float, colour: int, opacity: float) -> None:
+    """A shaft of light that fades as it rises."""
+    for step in range(6):
+        low = point_at(stage.lens, position_m, up_m + 3 * size * step)
+        add_stroke(
+            stage,
+            low,
+            (low[0], low[1], low[2] + 3 * size),
+            1.1 * math.sqrt(size),
+            colour,
+            opacity * (0.55 - 0.09 * step),
+        )
+
+
+@fast_kernel
+def add_crate(stage: Stage, world: World, index: int, opacity: float) -> None:
+    position_m, sunk_s = world.crates[index].position_m, stage.lens.time_s - world.ships[index].hit_tick * TICK_S
+    opacity *= visibility(world, stage, position_m) * clamp(sunk_s - 1, 0.0, 1.0)
+    if opacity > 0:
+        add_floating(stage, Kind.CRATE.value, position_m, opacity)
+        add_puff(stage, position_m, 3.0, 6.0, _GOLD, opacity * (0.4 + 0.15 * math.sin(4 * stage.lens.time_s)), 0.0)
+        add_beam(stage, position_m, 4.0, 1.0, _GOLD, opacity)
 
 
 @fast_kernel
@@ -118,7 +135,7 @@ def add_boundary(stage: Stage, world: World) -> None:
             position_m = corner_m + scaled(course, buoy * spacing_m)
             opacity = clamp((_BUOYS_M - length(position_m - lens.position_m)) / 150, 0.0, 1.0)
             if opacity > 0 and in_view(lens, position_m, spacing_m):
-                _add_floating(stage, Kind.BUOY.value, position_m, opacity)
+                add_floating(stage, Kind.BUOY.value, position_m, opacity)
                 for link in range(8):
                     start = point_at(lens, position_m + scaled(course, spacing_m * link / 8), 0.4)
                     end = point_at(lens, position_m + scaled(course, spacing_m * (link + 1) / 8), 0.4)

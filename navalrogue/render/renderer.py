@@ -8,21 +8,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.batch.threads import MAX_THREADS, run_shares
-from navalrogue.errors import NavalRogueError, whole_number
+from navalrogue.errors import NavalRogueError, is_number, whole_number
+from navalrogue.expedition_state import MAX_SHELLS
 from navalrogue.kernels.records import Records, dtype_of, named, zeros
 from navalrogue.render.camera import Camera
 from navalrogue.render.canvas import NEAR_M, Colours, make_canvas
-from navalrogue.render.clouds import cloud_panorama
-from navalrogue.render.finish import finish
+from navalrogue.render.clouds import cloud_panorama, storm_clouds
+from navalrogue.render.expedition.air import Air
+from navalrogue.render.expedition.landmarks import expedition_models
+from navalrogue.render.expedition.watch import Watch
+from navalrogue.render.expedition_passes import paint_air, set_expedition
+from navalrogue.render.finish import draw_marks, finish
 from navalrogue.render.ground import paint_chart
-from navalrogue.render.models import all_models
+from navalrogue.render.models import voyage_models
 from navalrogue.render.scenery import Scenery
 from navalrogue.render.sky import MAX_WIDTH
 from navalrogue.render.solids import paint_solids
 from navalrogue.render.stage import Stage
 from navalrogue.render.staging import bake, set_stage
 from navalrogue.settings import MAX_PORTS, MAX_SHIPS
+from navalrogue.settings.systems import MAX_CLOUDS, MAX_ROCKS
 from navalrogue.state import MAX_BALLS, NOBODY, PLAYER, Cell, World
+
+BRIGHTNESS = 0.5
 
 _STRIPS_PER_THREAD = 3  # of solids; more would repeat too much work on the models that lie across them
 _LIMITS = {
@@ -32,6 +40,10 @@ _LIMITS = {
     "rules.ports.count": (0, MAX_PORTS),
     "rules.guns.balls": (0, MAX_BALLS),
     "rules.terrain.cell_m": (2, 1000),
+    "rules.expedition.weather.squalls": (0, MAX_CLOUDS),
+    "rules.expedition.weather.fogs": (0, MAX_CLOUDS),
+    "expedition.shell_count": (0, MAX_SHELLS),
+    "expedition.rock_count": (0, MAX_ROCKS),
 }
 
 
@@ -89,6 +101,7 @@ class Renderer:
     def __init__(self, width: int, height: int, threads: int = 1) -> None:
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._stage, self._scenery = zeros(Stage, 1), zeros(Scenery, 1)
+        self._air, self._watch = zeros(Air, 1), zeros(Watch, 1)
         self._lens = named(self._stage)[0].lens
         self._lines = np.zeros((self.threads, MAX_WIDTH), np.uint32)
         self._level: tuple[Any, ...] = ()
@@ -105,31 +118,58 @@ class Renderer:
         size, terrain = _size_cells(world, cells), world["rules"]["terrain"][0]
         soundings = cells["cubes"][: size : size // 48 + 1, : size : size // 48 + 1]
         ports_m = world["ports"]["position_m"][0, : world["rules"]["ports"]["count"][0]]
-        level = world["level"][0], terrain.item(), ports_m.tobytes(), soundings.tobytes()
+        climate = world["rules"]["expedition"]["biomes"][0].item(), world["expedition"]["climate_key"][0]
+        rocks_m = world["expedition"]["rocks_m"][0, : world["expedition"]["rock_count"][0]]
+        level = (
+            world["level"][0],
+            terrain.item(),
+            climate,
+            *(part.tobytes() for part in (ports_m, rocks_m, soundings)),
+        )
         if level != self._level:
             self._level = level
-            self._scenery["tiles"]["progress"] = self._stage["tracks"]["known"] = 0
+            self._scenery["tiles"]["progress"] = self._stage["tracks"]["known"] = self._watch["known"] = 0
+
+    def _finish(self, number: int, clouds: Colours, extended: bool) -> int:
+        strip = number, self.threads
+        finish(*strip, self._lines[number], self._stage, self._scenery, self._canvas, clouds)
+        if extended:
+            paint_air(*strip, self._stage, self._air, self._canvas, storm_clouds())
+        return draw_marks(*strip, self._stage, self._canvas)
 
     def draw(
-        self, world: Records, cells: Records, camera: Camera, offset_s: float = 0.0, followed: int = PLAYER
+        self,
+        world: Records,
+        cells: Records,
+        camera: Camera,
+        offset_s: float = 0.0,
+        followed: int = PLAYER,
+        brightness: float = BRIGHTNESS,
     ) -> Colours:
         """Rows of 0xFFRRGGBB, in an array that the next frame reuses.
 
         `offset_s` is the time since the record's tick. Down to minus one tick it goes back through that tick;
         above zero, ships lie still while the sea and the smoke go on. The guns of `followed` show their aim.
+        An expedition shows what that ship has sighted, or for NOBODY the player's. `brightness`, from 0 to 1, is
+        that of its night and foul weather.
         """
         self._notice_level(world, cells)
         followed = whole_number("followed", followed, NOBODY, MAX_SHIPS - 1)
         if not -1 <= offset_s < 1e9:
             raise NavalRogueError(f"offset_s must be a time from -1 s up, not {offset_s!r}")
-        scene, models = (self._stage, self._scenery), all_models()
+        if not is_number(brightness, 0, 1):
+            raise NavalRogueError(f"brightness must be a number from 0 to 1, not {brightness!r:.80}")
+        scene, extended = (self._stage, self._scenery), bool(world["rules"]["extended"][0])
+        models = expedition_models() if extended else voyage_models()
         bake(*scene, world, cells, _checked(camera))
         set_stage(*scene, world, models, float(offset_s), followed)
+        if extended:
+            seen = max(followed, PLAYER), float(offset_s), float(brightness)
+            set_expedition(self._stage, self._air, self._watch, world, models, cloud_panorama(), *seen)
         strips = 1 if self.threads == 1 else _STRIPS_PER_THREAD * self.threads
         waiting = [(iter(range(strips)), strips)] * self.threads
         run_shares(_paint_waiting_strips, waiting, *scene, self._canvas, models)
-        shares = [(number, self.threads, line) for number, line in enumerate(self._lines)]
-        run_shares(finish, shares, *scene, self._canvas, cloud_panorama())
+        run_shares(self._finish, [(number,) for number in range(self.threads)], cloud_panorama(), extended)
         return np.ascontiguousarray(self._canvas.pixels.reshape(self.height, -1)[:, : self.width])
 
     def project(self, position_m: complex, height_m: float) -> tuple[float, float, float] | None:

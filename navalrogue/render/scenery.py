@@ -14,12 +14,17 @@ from navalrogue.kernels.records import Array, Complex64, Float32, Int32
 from navalrogue.kernels.vectors import clamp, from_angle, length, scaled
 from navalrogue.render.actors import shows_in
 from navalrogue.render.canvas import Lens, Strip, seen_from
-from navalrogue.render.colour import SHADOW_LENGTH, SUN, lit
+from navalrogue.render.colour import SHADOW_LENGTH, SUN, lit, mixed
 from navalrogue.render.ground import (
-    BIOMES,
-    biome_at,
+    COVERS,
+    CRAG,
+    ROCK,
+    Cover,
     chance,
+    cover_at,
     ground_colour,
+    is_beach,
+    is_crag,
     layers_at,
     noise,
     relief,
@@ -118,20 +123,18 @@ def _is_local_maximum(seed: int, x: int, y: int, radius: int) -> bool:
 
 
 @fast_kernel
-def _what_stands(world: World, x: int, y: int, layers: int, biome: int, port_m: float, inland: bool) -> int:
+def _what_stands(world: World, x: int, y: int, layers: int, cover: Cover, port_m: float, inland: bool) -> int:
     """The kind of model on a column, or -1."""
     luck = chance(world.level + 3, x, y)
     if port_m < _TOWN_M:
         if inland and port_m > 11 and y % 4 == 0 and (x + y // 4 * 2) % 4 == 0 and luck < 0.85:
             return Kind.HOUSE.value if luck < 0.62 else Kind.TOWNHOUSE.value
         return -1
-    if layers == 1:
+    if is_beach(world, layers):
         return Kind.PALM.value if luck < 0.4 and _is_local_maximum(world.level, x, y, 2) else -1
-    if luck > 0.62 or not _is_local_maximum(world.level, x, y, BIOMES[biome].spacing):
+    if luck > cover.wooded or not _is_local_maximum(world.level, x, y, cover.spacing):
         return -1
-    return (
-        Kind.MAPLE.value if luck < 0.025 else int(BIOMES[biome].rarer_tree if luck < 0.22 else BIOMES[biome].tree)
-    )
+    return int(cover.rarest_tree if luck < 0.025 else cover.rarer_tree if luck < 0.22 else cover.tree)
 
 
 @fast_kernel
@@ -156,12 +159,16 @@ def _raise_column(world: World, cells: Array[Cell], scenery: Scenery, tile: Tile
     if land < (0.3 if layers_at(world, cells, math.floor(cell.imag), math.floor(cell.real)) > 0 else 0.56):
         return 0.0
     port_m, speckle = _to_port_m(world, point_m), chance(world.level + 6, x, y)
+    if land < 0.6 and is_crag(world, point_m):
+        column.height_m = column.crown_m = (2 + 4 * speckle + 22 * max(land - 0.35, 0.0)) * scenery.layer_m / 3
+        column.colour = mixed(CRAG, ROCK, 0.6 * speckle)
+        return float(column.height_m)
     rough = (noise(world.level + 7, scaled(point_m, 1 / 9)) - 0.5) * min(0.45 * smooth, 2.6)
     layers = max(int(min(steepened(smooth) + rough + 0.75, max(2.0, port_m / 7 - 3))), 1) if land > 0.8 else 1
-    biome = biome_at(world, point_m, smooth, 0.06 * (speckle - 0.5))
+    cover = cover_at(world, point_m, smooth, 0.06 * (speckle - 0.5))
     column.height_m = column.crown_m = (layers - 0.5) * scenery.layer_m
-    column.colour = ground_colour(world, point_m, layers, biome, speckle)
-    kind = _what_stands(world, x, y, layers, biome, port_m, land > 0.9)
+    column.colour = ground_colour(world, point_m, layers, cover, speckle)
+    kind = _what_stands(world, x, y, layers, COVERS[cover], port_m, land > 0.9)
     if kind >= 0 and tile.prop_count < _MAX_PROPS:
         _plant(scenery, tile, kind, x, y)
     return float(column.crown_m)

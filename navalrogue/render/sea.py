@@ -187,5 +187,5 @@ def sea_colour(
         row, column, ahead_m, pixel_m, load(bearings.slant, column) * ahead_m, east_m, north_m, tilt, lean, swell
     )
     colour, foam, sunlit = _water(lens, scenery, spot)
-    colour = _with_reflection(_with_sky(colour, lens, bearings, spot, sunlit), canvas, lens, spot)
+    colour = _with_reflection(_with_sky(colour, lens, bearings, spot, sunlit * lens.sunshine), canvas, lens, spot)
     return blend(colour, haze_colour(bearings, column), haze_share(1.3 * spot.distance_m)), foam

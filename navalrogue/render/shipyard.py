@@ -9,7 +9,7 @@ from navalrogue.render.mesh import Finish, Kind, Mesh, Moving, Rig, Xyz, shaded
 
 LENGTH_M, BEAM_M = 24.0, 8.0
 
-_GOLD, _DECK, _SPAR, _CORD, _IRON, _LIGHT = 0xE2B04A, 0xDDA463, 0x5E3A1E, 0x33261C, 0x26262C, 0xFFE9A0
+_GOLD, _DECK, SPAR, CORD, IRON, _LIGHT = 0xE2B04A, 0xDDA463, 0x5E3A1E, 0x33261C, 0x26262C, 0xFFE9A0
 _PANELS, _BANDS = 7, 4  # of a square sail, across and down
 
 
@@ -44,7 +44,7 @@ _STATIONS = (
     *((5.0, 3.7, 0.15), (7.8, 3.0, 0.5), (10.3, 1.8, 1.0), (12.4, 0.1, 1.6)),
 )
 _CASTLE_STATIONS = 3
-_DECK_M, _RAIL_M = 3.3, 4.1
+DECK_M, RAIL_M = 3.3, 4.1
 
 
 def _on_hull(station: int, up_m: float, side: float) -> Xyz:
@@ -81,42 +81,42 @@ def _rail(mesh: Mesh, stations: range, up_m: float, colour: int) -> None:
         mesh.quad([_on_hull(at, up_m, side * out) for at, out in ends], colour)
 
 
-def _hull(mesh: Mesh, livery: Livery) -> None:
-    timber, top_m = livery.timber, _RAIL_M + livery.castle_m
+def build_hull(mesh: Mesh, livery: Livery) -> None:
+    timber, top_m = livery.timber, RAIL_M + livery.castle_m
     lower = (-1.2, shaded(timber, 0.55)), (0.6, shaded(timber, 0.88)), (1.3, timber), (2.0, _GOLD)
-    upper = (2.3, livery.band), (3.35, _GOLD), (3.6, timber), (_RAIL_M, 0)
+    upper = (2.3, livery.band), (3.35, _GOLD), (3.6, timber), (RAIL_M, 0)
     for (low_m, colour), (high_m, _) in itertools.pairwise(lower + upper):
         _strake(mesh, len(_STATIONS), low_m, high_m, colour)
-    castle = (_RAIL_M, livery.castle), (top_m - 0.85, _GOLD), (top_m - 0.6, timber), (top_m, 0)
+    castle = (RAIL_M, livery.castle), (top_m - 0.85, _GOLD), (top_m - 0.6, timber), (top_m, 0)
     for (low_m, colour), (high_m, _) in itertools.pairwise(castle):
         _strake(mesh, _CASTLE_STATIONS, low_m, high_m, colour)
-    _bulkhead(mesh, _CASTLE_STATIONS - 1, _DECK_M, top_m - 0.6, shaded(timber, 1.15))
+    _bulkhead(mesh, _CASTLE_STATIONS - 1, DECK_M, top_m - 0.6, shaded(timber, 1.15))
     _deck(mesh, range(_CASTLE_STATIONS - 1), top_m - 0.6)
-    _deck(mesh, range(_CASTLE_STATIONS - 1, len(_STATIONS) - 1), _DECK_M)
+    _deck(mesh, range(_CASTLE_STATIONS - 1, len(_STATIONS) - 1), DECK_M)
     _rail(mesh, range(_CASTLE_STATIONS - 1), top_m, shaded(timber, 1.3))
-    _rail(mesh, range(_CASTLE_STATIONS - 1, len(_STATIONS) - 1), _RAIL_M, shaded(timber, 1.3))
+    _rail(mesh, range(_CASTLE_STATIONS - 1, len(_STATIONS) - 1), RAIL_M, shaded(timber, 1.3))
 
 
-def _fittings(mesh: Mesh, livery: Livery) -> None:
-    poop_m = _RAIL_M + livery.castle_m
+def fit_out(mesh: Mesh, livery: Livery) -> None:
+    poop_m = RAIL_M + livery.castle_m
     for port_m in (-1.74, -0.58, 0.58, 1.74):
         mesh.box((-11.8, port_m, poop_m - 1.35), (0.16, 0.82, 1.0), _LIGHT, Finish.LAMP)
     mesh.box((-11.4, 0, -1), (1.3, 0.3, 3.4), shaded(livery.timber, 0.7))
     for side in (1, -1):
-        mesh.box((-11.6, 2.4 * side, poop_m + 0.5), (0.2, 0.2, 0.8), _IRON)
+        mesh.box((-11.6, 2.4 * side, poop_m + 0.5), (0.2, 0.2, 0.8), IRON)
         mesh.box((-11.6, 2.4 * side, poop_m + 1.3), (0.6, 0.6, 0.75), _LIGHT, Finish.LAMP)
-        mesh.tower((-11.6, 2.4 * side, poop_m + 2.05), (-11.6, 2.4 * side, poop_m + 2.6), (0.65, 0), _IRON, 4)
+        mesh.tower((-11.6, 2.4 * side, poop_m + 2.05), (-11.6, 2.4 * side, poop_m + 2.6), (0.65, 0), IRON, 4)
         for gun in range(6):
             ahead_m = 2.8 * gun - 7
             mesh.box(
-                (ahead_m, side * (4.1 - 0.016 * ahead_m**2), 2.6 + 0.005 * ahead_m**2), (0.55, 1.7, 0.55), _IRON
+                (ahead_m, side * (4.1 - 0.016 * ahead_m**2), 2.6 + 0.005 * ahead_m**2), (0.55, 1.7, 0.55), IRON
             )
-    mesh.box((3.2, 0, _DECK_M), (2.2, 2.2, 0.35), _SPAR)
-    mesh.tower((-3.4, 1.9, _DECK_M), (-3.4, 1.9, _DECK_M + 1.2), (0.6, 0.55), 0x9A6532, 6, Finish.PLANK)
+    mesh.box((3.2, 0, DECK_M), (2.2, 2.2, 0.35), SPAR)
+    mesh.tower((-3.4, 1.9, DECK_M), (-3.4, 1.9, DECK_M + 1.2), (0.6, 0.55), 0x9A6532, 6, Finish.PLANK)
     helm = -9.8, 0.9
     mesh.box((*helm, poop_m - 0.2), (0.6, 0.9, 1.4), 0xC4302B)
     mesh.box((*helm, poop_m + 1.2), (0.55, 0.55, 0.5), 0xF0C39A)
-    mesh.box((*helm, poop_m + 1.7), (0.85, 1.05, 0.3), _IRON)
+    mesh.box((*helm, poop_m + 1.7), (0.85, 1.05, 0.3), IRON)
 
 
 def _square_sail(mesh: Mesh, livery: Livery, head_m: float, foot_m: float, halves_m: tuple[float, float]) -> None:
@@ -136,10 +136,10 @@ def _square_sail(mesh: Mesh, livery: Livery, head_m: float, foot_m: float, halve
     for panel, band in itertools.product(range(_PANELS), range(_BANDS)):
         corners = point(panel, band), point(panel + 1, band), point(panel + 1, band + 1), point(panel, band + 1)
         mesh.quad(corners, livery.cloth(panel, band), Finish.CLOTH, frail=band > 0)
-    mesh.rope((ahead_m - 0.2, -halves_m[0] - 0.6, head_m), (ahead_m - 0.2, halves_m[0] + 0.6, head_m), 0.3, _SPAR)
+    mesh.rope((ahead_m - 0.2, -halves_m[0] - 0.6, head_m), (ahead_m - 0.2, halves_m[0] + 0.6, head_m), 0.3, SPAR)
 
 
-def _pennant(mesh: Mesh, colour: int, top_m: float, length_m: float) -> None:
+def fly_pennant(mesh: Mesh, colour: int, top_m: float, length_m: float) -> None:
     def edge(step: int, side: int) -> Moving:
         place = mesh.mast_m + length_m * step / 5, 0.0, top_m - 0.85 + side * 0.85 * (1 - step / 5.3)
         return Moving(place, place, 0.16j * step)
@@ -148,35 +148,35 @@ def _pennant(mesh: Mesh, colour: int, top_m: float, length_m: float) -> None:
         mesh.quad((edge(step, -1), edge(step + 1, -1), edge(step + 1, 1), edge(step, 1)), colour, Finish.CLOTH)
 
 
-def _mast(mesh: Mesh, livery: Livery, ahead_m: float, yards_m: list[float], half_m: float) -> Xyz:
+def step_mast(mesh: Mesh, livery: Livery, ahead_m: float, yards_m: list[float], half_m: float) -> Xyz:
     """`yards_m` rises from the foot of the lowest sail to the head of the highest. Returns the masthead."""
     yards_m = [yards_m[0] + (up_m - yards_m[0]) * (1 + 1.5 * (livery.rig - 1)) for up_m in yards_m]
     top = ahead_m, 0.0, yards_m[-1] + 2.2
     mesh.rig, mesh.mast_m = Rig.FIXED, ahead_m
-    mesh.tower((ahead_m, 0, _DECK_M), top, (0.42, 0.2), shaded(_SPAR, 1.2), 4)
-    mesh.rope((ahead_m, 0, _DECK_M), top, 0.26, _SPAR)
-    mesh.box((ahead_m, 0, yards_m[1] + 0.2), (1.2, 1.5, 0.35), _SPAR)
+    mesh.tower((ahead_m, 0, DECK_M), top, (0.42, 0.2), shaded(SPAR, 1.2), 4)
+    mesh.rope((ahead_m, 0, DECK_M), top, 0.26, SPAR)
+    mesh.box((ahead_m, 0, yards_m[1] + 0.2), (1.2, 1.5, 0.35), SPAR)
     for side, shroud in itertools.product((1, -1), range(3)):
         foot = (
             ahead_m - 0.9 * (shroud + 1),
             side * (3.7 - 0.008 * ahead_m**2),
-            _RAIL_M + (livery.castle_m + 0.3) * (ahead_m < -5),
+            RAIL_M + (livery.castle_m + 0.3) * (ahead_m < -5),
         )
-        mesh.rope(foot, (ahead_m, 0, yards_m[1 if shroud < 2 else -1]), 0.045, _CORD)
+        mesh.rope(foot, (ahead_m, 0, yards_m[1 if shroud < 2 else -1]), 0.045, CORD)
     mesh.rig = Rig.BRACED
     for foot_m, head_m in itertools.pairwise(yards_m):
         _square_sail(mesh, livery, head_m, foot_m + 0.35, (0.8 * half_m * livery.rig, half_m * livery.rig))
         half_m *= 0.76
     mesh.rig = Rig.FLYING
-    _pennant(mesh, livery.pennant, top[2], 0.25 * top[2])
+    fly_pennant(mesh, livery.pennant, top[2], 0.25 * top[2])
     mesh.rig = Rig.FIXED
     return top
 
 
-def _jib(mesh: Mesh, livery: Livery, masthead: Xyz) -> None:
+def set_jib(mesh: Mesh, livery: Livery, masthead: Xyz) -> None:
     tack, head = (17.0, 0.0, 8.0), (masthead[0] + 1.6, 0.0, masthead[2] - 3.2)
-    mesh.rope((10.5, 0, 5.0), (17.6, 0, 8.2), 0.4, _SPAR)
-    mesh.rope(tack, masthead, 0.06, _CORD)
+    mesh.rope((10.5, 0, 5.0), (17.6, 0, 8.2), 0.4, SPAR)
+    mesh.rope(tack, masthead, 0.06, CORD)
     mesh.rig = Rig.STAYED
 
     def point(step: int, aft: float) -> Moving:
@@ -192,16 +192,20 @@ def _jib(mesh: Mesh, livery: Livery, masthead: Xyz) -> None:
         mesh.quad(corners, livery.cloth(0, 0), Finish.CLOTH)
 
 
-def build_ship(livery: Livery) -> Mesh:
+def rig_frigate(mesh: Mesh, livery: Livery) -> None:
+    mizzen = step_mast(mesh, livery, -6.8, [8.0 + livery.castle_m, 12.4 + livery.castle_m], 3.7)
+    main = step_mast(mesh, livery, -0.4, [6.3, 12.6, 17.4, 20.6], 6.3)
+    fore = step_mast(mesh, livery, 6.4, [6.4, 11.8, 16.2], 5.3)
+    mesh.rope(mizzen, (main[0], 0, main[2] - 4), 0.045, CORD)
+    mesh.rope(main, fore, 0.045, CORD)
+    set_jib(mesh, livery, fore)
+
+
+def build_ship(livery: Livery, rig: Callable[[Mesh, Livery], None] = rig_frigate) -> Mesh:
     mesh = Mesh()
-    _hull(mesh, livery)
-    _fittings(mesh, livery)
-    mizzen = _mast(mesh, livery, -6.8, [8.0 + livery.castle_m, 12.4 + livery.castle_m], 3.7)
-    main = _mast(mesh, livery, -0.4, [6.3, 12.6, 17.4, 20.6], 6.3)
-    fore = _mast(mesh, livery, 6.4, [6.4, 11.8, 16.2], 5.3)
-    mesh.rope(mizzen, (main[0], 0, main[2] - 4), 0.045, _CORD)
-    mesh.rope(main, fore, 0.045, _CORD)
-    _jib(mesh, livery, fore)
+    build_hull(mesh, livery)
+    fit_out(mesh, livery)
+    rig(mesh, livery)
     return mesh
 
 
@@ -209,7 +213,7 @@ def build_outline(livery: Livery) -> Mesh:
     """A ship in a dozen faces, for a picture of a few pixels. Furled sails still show its colour."""
     mesh, half_m = Mesh(), BEAM_M / 2
     plan = (-12, half_m), (-12, -half_m), (4, -half_m), (13, 0), (4, half_m)
-    low, high = ([(ahead_m, port_m, up_m) for ahead_m, port_m in plan] for up_m in (0.0, _RAIL_M))
+    low, high = ([(ahead_m, port_m, up_m) for ahead_m, port_m in plan] for up_m in (0.0, RAIL_M))
     mesh.skin(low, high, livery.band)
     mesh.quad((*high[:3], high[4]), _DECK)
     mesh.quad((*high[2:], high[4]), _DECK)

@@ -17,7 +17,7 @@ _HALO = (255.0, 243.0, 205.0)
 
 _COOL_HAZE, _WARM_HAZE = (204.0, 228.0, 244.0), (255.0, 213.0, 160.0)
 _ZENITH, _PALE_ZENITH = (62.0, 140.0, 226.0), (128.0, 180.0, 228.0)
-_DRIFT_RADPS = 0.0012
+DRIFT_RADPS = 0.0012
 
 
 class Bearings:
@@ -60,7 +60,7 @@ def sky_colour(lens: Lens, bearings: Bearings, clouds: Colours, row: int, column
     colour = blend(colour, _HALO, 0.95 / (1.0 + 75.0 * off_sun) * min(12.0 * slope, 1.0))
     colour = blend(colour, (255.0, 255.0, 244.0), unit((0.001 - off_sun) * 7000.0))
     around, up = (
-        (_DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD,
+        (DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD,
         glow * 0.0 + min(slope * TEXELS_PER_RAD, HEIGHT - 2.0),
     )
     if anywhere(gather(clouds, texel(around + 0.5, up + 0.5, WIDTH, HEIGHT)) != 0):

@@ -2,7 +2,7 @@
 
 import math
 
-from navalrogue.kernels.bits import has
+from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.jit import entry, fast_kernel
 from navalrogue.kernels.records import Array
 from navalrogue.kernels.vectors import scaled
@@ -12,11 +12,12 @@ from navalrogue.render.effects import add_aim, add_events, add_shot
 from navalrogue.render.fleet import add_ships
 from navalrogue.render.ground import relief, steepened
 from navalrogue.render.mesh import Models
-from navalrogue.render.props import add_boundary, add_crates, add_ports, add_trees, add_wind
+from navalrogue.render.props import add_boundary, add_crate, add_ports, add_trees, add_wind
 from navalrogue.render.scenery import Scenery, bake_view
 from navalrogue.render.sea import raise_waves
 from navalrogue.render.sky import take_bearings
 from navalrogue.render.stage import Stage
+from navalrogue.render.tracks import follow
 from navalrogue.state import NOBODY, TICK_S, Cell, Outcome, World
 
 _TREETOPS_M = 11.0
@@ -63,19 +64,25 @@ def set_stage(
     offset_s: float,
     followed: int,
 ) -> None:
+    """An expedition's ships, crates and shot are left to `set_expedition`, which knows what has been sighted."""
     stage, scenery, world = stages[0], sceneries[0], worlds[0]
-    stage.lens.time_s = world.tick * TICK_S + offset_s
+    stage.lens.time_s, stage.lens.sunshine = world.tick * TICK_S + offset_s, 1.0
     stage.actor_count = stage.puff_count = stage.stroke_count = stage.streak_count = 0
     take_bearings(stage.bearings, stage.lens, 1)
     take_bearings(stage.backdrop_bearings, stage.lens, 2)
     raise_waves(stage.waves, stage.lens, world.wind_mps)
-    add_ships(stage, world, models, offset_s)
+    for index in range(world.rules.ship_count):
+        follow(stage.tracks[index], world, index, offset_s, stage.lens.time_s)
+    if not world.rules.extended:
+        add_ships(stage, world, models)
     if followed != NOBODY and has(world.afloat, followed) and world.outcome == Outcome.NONE:
         add_aim(stage, world, followed, offset_s)
     add_ports(stage, world, scenery)
-    add_crates(stage, world)
-    add_shot(stage, world, offset_s)
-    add_events(stage, world)
+    if not world.rules.extended:
+        for index in members(world.floating):
+            add_crate(stage, world, index, 1.0)
+        add_shot(stage, world, offset_s)
+        add_events(stage, world)
     add_wind(stage, world)
     add_boundary(stage, world)
     add_trees(stage, scenery)

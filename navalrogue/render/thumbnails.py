@@ -3,6 +3,7 @@
 All that they show of ships, crates and ports is what the player's lookout has sighted.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +28,13 @@ from navalrogue.render.lanes import (
     to_ints,
     where,
 )
-from navalrogue.senses.features import FEATURE_INDEX, FEATURES
+from navalrogue.senses.features import ALL_FEATURES, FEATURE_INDEX
 from navalrogue.state import World
 
 SIZE = 64
 SCENE_ROWS = 58  # the gauges are under these
+CENTRE = complex(SIZE / 2, SCENE_ROWS / 2)
+PIXEL_M = 7.0  # of the map
 
 PORT_COLOUR, FOE_COLOUR, CRATE_COLOUR = 0xFFE020, 0xFF2818, 0xFF9000
 
@@ -78,8 +81,16 @@ _BEARINGS = {
     "crates.0": CRATE_COLOUR,
     **{f"ships.{rank}": FOE_COLOUR for rank in (3, 2, 1, 0)},
 }
-POINTERS = np.array([(FEATURE_INDEX[f"{name}.known"], colour) for name, colour in _BEARINGS.items()])
-POINTER_SCALES_M = np.array([FEATURES[FEATURE_INDEX[f"{name}.distance_m"]].figure.scale for name in _BEARINGS])
+
+
+def pointer_tables(bearings: Mapping[str, int]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The first feature and the colour of each bearing, and the scale of its distance."""
+    pointers = [(FEATURE_INDEX[f"{name}.known"], colour) for name, colour in bearings.items()]
+    scales_m = [ALL_FEATURES[FEATURE_INDEX[f"{name}.distance_m"]].figure.scale for name in bearings]
+    return np.array(pointers), np.array(scales_m, np.float64)
+
+
+POINTERS, POINTER_SCALES_M = pointer_tables(_BEARINGS)
 WIND = FEATURE_INDEX["own.wind_ahead_mps"]
 
 

@@ -1,0 +1,1 @@
+"""What an expedition adds to the picture. Its entries are in `expedition_passes`, and compile on first use."""
