@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.threads import run_shares
-from navalrogue.kernels.records import dtype_of, for_kernels, named, without, zeros
+from navalrogue.kernels.jit import COMPILED
+from navalrogue.kernels.records import dtype_of, named, without, zeros
 from navalrogue.layouts import EXPEDITION
 from navalrogue.render.actors import Actor
 from navalrogue.render.canvas import Lens, make_canvas
@@ -37,7 +38,7 @@ class Pixels:
         count, threads = len(worlds), len(self._easels)
         images = np.empty((count, *IMAGE_SHAPE), np.uint8)
         cells = batch.cells.view(np.uint16, np.ndarray)
-        records = batch.worlds if batch.layout is EXPEDITION else for_kernels(batch.worlds.view(_PLAIN_WORLD))
+        records = batch.worlds.view(_PLAIN_WORLD) if COMPILED and batch.layout is not EXPEDITION else batch.worlds
         sitting = Sitting(worlds, records, cells, features, images.reshape(count, -1))
         shares = [
             (count * n // threads, count * (n + 1) // threads, *easel) for n, easel in enumerate(self._easels)

@@ -170,6 +170,8 @@ def _draw_compass(canvas: Canvas, lens: Lens, features: Numbers) -> None:
 @expedition_kernel
 def _draw_expedition(world: World, canvas: Canvas, lens: Lens, features: Numbers) -> None:
     """Its bearings share the compass. A far site would be less than a pixel of the ground, so each has a mark."""
+    if not world.rules.extended:
+        return
     _point_out(canvas, lens, features, BEARINGS, 7.0)
     if features[NEXT_KEY]:
         _point(canvas, lens, bearing_at(features, NEXT_KEY + 1), 1.0, WAY_TO_KEY)

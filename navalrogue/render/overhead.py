@@ -106,6 +106,8 @@ def _draw_way(canvas: Canvas, lens: Lens, features: Numbers, way: int, colour: i
 
 @expedition_kernel
 def _draw_expedition(world: World, canvas: Canvas, lens: Lens, features: Numbers) -> None:
+    if not world.rules.extended:
+        return
     _draw_rim(canvas, lens, features, BEARINGS, BEARING_SCALES_M)
     _draw_way(canvas, lens, features, NEXT_KEY, WAY_TO_KEY)
     charter = world.expedition.kits[PLAYER].charter

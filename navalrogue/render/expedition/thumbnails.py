@@ -109,7 +109,7 @@ def stain_ground(world: World, canvas: Canvas, lens: Lens, overhead: bool) -> No
 
 @expedition_kernel
 def light_lamps(world: World, canvas: Canvas, lens: Lens, features: Numbers) -> None:
-    for lamp in range(len(_LAMPS)):
+    for lamp in range(len(_LAMPS) if world.rules.extended else 0):
         figure, colour = features[_LAMPS[lamp, 0]], _LAMPS[lamp, 3]
         colour = faded(colour if figure > 0 else colour ^ 0xFFFFFF, int(256 * abs(figure)))
         for row in range(_LAMPS[lamp, 1], _LAMPS[lamp, 1] + _LAMP_ROWS):
