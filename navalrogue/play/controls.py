@@ -1,15 +1,18 @@
 """Turns the events of keyboard, mouse and gamepad into commands. Keys are known by position."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pygame
 from pygame._sdl2 import controller
 
 from navalrogue.actions import Actions
-from navalrogue.play.keys import COMMANDS, action_of
+from navalrogue.kernels.bits import members
+from navalrogue.play.keys import ABILITY_COMMANDS, COMMANDS, Deal, action_of
 from navalrogue.play.stored.profile import Preferences
-from navalrogue.state import Trade
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.munitions import has_shot
+from navalrogue.state import PLAYER
 
 RESERVED = (pygame.KSCAN_ESCAPE, pygame.KSCAN_F11)
 
@@ -69,10 +72,10 @@ _PAD = {  # the command at sea, and in a menu
     "Down": ("furl_sails", "down"),
     "LT": ("guns_port", ""),
     "RT": ("guns_starboard", ""),
-    "LB": ("guns_port", ""),
-    "RB": ("guns_starboard", ""),
+    "LB": ("next_shot", ""),
+    "RB": ("next_ability", ""),
     "A": ("trade", "accept"),
-    "B": ("", "back"),
+    "B": ("use_ability", "back"),
     "X": ("anchor", ""),
     "Y": ("chart", ""),
     "Start": ("pause", "back"),
@@ -113,14 +116,16 @@ class Controls:
         self._held: dict[object, str] = {}  # the command of each thing that is down, in order of pressing
         self._pending: dict[str, int] = {}  # ticks still due to a command, however briefly it was pressed
         self._pointer_side = ""
+        self._ordered: dict[str, int] = {}  # choices by branch, for the next tick alone
+        self.chosen_ability = 0  # its place among the ship's
 
     def bindings(self) -> dict[str, int]:
         return {name: self.preferences.keys.get(name, command.scancode) for name, command in COMMANDS.items()}
 
     def label(self, command: str) -> str:
-        """The key or button for a command, at sea or in a menu, on the device that was last used."""
+        """The key or button for a command, at sea or in a menu, on the device that was last used, if it has one."""
         if self.using_pad:
-            return next(name for name, meanings in _PAD.items() if command in meanings)
+            return next((name for name, meanings in _PAD.items() if command in meanings), "")
         fixed = {"accept": "Enter", "back": "Esc", "pause": "Esc"}
         return fixed.get(command) or key_label(self.bindings()[command])
 
@@ -195,13 +200,33 @@ class Controls:
     def forget(self) -> None:
         """Drop presses that were meant for a menu or a button, so that they give the ship no orders."""
         self._pending.clear()
+        self._ordered.clear()
         self._held.pop(("mouse", pygame.BUTTON_LEFT), None)
 
-    def take_action(self, anchored: bool, trade: int = Trade.NONE) -> Actions:
-        """The orders for the next tick. `anchored` is the standing order, which a press reverses."""
-        pointed = [self._pointer_side] if self.preferences.mouse_steering else []
-        action = action_of(
-            [*pointed, *self._pending, *self._held.values()], anchored != ("anchor" in self._pending), trade
+    def order(self, branch: str, choice: int) -> None:
+        self._ordered[branch] = choice
+
+    def _order_kit(self, world: Any, ship: Any) -> None:
+        """Commands go by the ship's own shot and abilities; orders go by the rows of their tables."""
+        kit, pending = kit_of(world, ship), self._pending
+        shots, abilities = (
+            [row for row in members(kit.shots) if has_shot(world, ship, row)],
+            [*members(kit.abilities)],
         )
+        if shots and "next_shot" in pending:
+            self.order("shot", 1 + next((row for row in shots if row > kit.shot), shots[0]))
+        self.chosen_ability = (self.chosen_ability + ("next_ability" in pending)) % max(len(abilities), 1)
+        for place, command in (*enumerate(ABILITY_COMMANDS), (self.chosen_ability, "use_ability")):
+            if command in pending and place < len(abilities):
+                self.order("ability", 1 + abilities[place])
+
+    def take_action(self, world: Any, deal: Deal) -> Actions:
+        """The player's orders for the next tick, in every branch. A press reverses the anchor's standing order."""
+        ship = world.ships[PLAYER]
+        self._order_kit(world, ship)
+        held = [*[self._pointer_side] * self.preferences.mouse_steering, *self._pending, *self._held.values()]
+        anchor = bool(ship.orders.anchor) != ("anchor" in self._pending)
+        action = action_of(held, anchor, **deal._asdict(), **self._ordered)
         self._pending = {command: ticks - 1 for command, ticks in self._pending.items() if ticks > 1}
+        self._ordered.clear()
         return action

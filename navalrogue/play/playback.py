@@ -13,7 +13,7 @@ AFTERMATH_S = 2.5  # for which the sea goes on after the last tick
 class Playback:
     def __init__(self, replay: Replay, stage: Stage, play: Player | None = None) -> None:
         self.replay = replay
-        self.view = SeaView(replay.frame["world"], replay.cells, stage, play)
+        self.view = SeaView(replay.frame["world"], replay.cells, replay.header.settings(), stage, play)
         self.offset_s = 0.0
 
     @property

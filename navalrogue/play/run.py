@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from navalrogue.actions import Actions
+from navalrogue.config import load_settings
 from navalrogue.errors import NavalRogueError
+from navalrogue.play.keys import Deal, action_of
 from navalrogue.play.match import Match
 from navalrogue.play.playback import AFTERMATH_S
 from navalrogue.play.stored.recorder import Recorder
 from navalrogue.play.view import SeaView
 from navalrogue.play.window import Window
-from navalrogue.state import TICK_S, Outcome, Sails, Side
+from navalrogue.state import TICK_S, Outcome
 
 
 class Run:
@@ -21,9 +21,8 @@ class Run:
     def __init__(self, match: Match, window: Window, record_to: Path | None = None) -> None:
         self.match, self._window, self._record_to = match, window, record_to
         self.recorder = Recorder(match.setup, match.batch)
-        self.view = SeaView(
-            self.recorder.frame["world"], match.batch.cells[0].copy(), window.stage, window.sound.play
-        )
+        settings, cells = load_settings(match.setup.config), match.batch.cells[0].copy()
+        self.view = SeaView(self.recorder.frame["world"], cells, settings, window.stage, window.sound.play)
         self.world = self.view.world
         self.offset_s = 0.0  # of the picture from the last tick
 
@@ -36,12 +35,15 @@ class Run:
         return self.ended and self.offset_s > AFTERMATH_S
 
     def tick(self, action: Actions | None) -> None:
-        self.recorder.add(self.match.step(action))
+        """`action` has every branch, of which the match takes those that it has."""
+        self.recorder.add(
+            self.match.step(None if action is None else action[: len(self.match.batch.layout.branches)])
+        )
 
-    def trade(self, order: int) -> None:
-        """One tick with no order but a trade. The guns and the anchor stay as they are."""
+    def trade(self, deal: Deal) -> None:
+        """One tick with no order but a deal. The guns and the anchor stay as they are."""
         orders = self.view.ship.orders
-        self.tick(np.array([Side.NONE, Sails.HOLD, orders.anchor, orders.guns, order], np.int64))
+        self.tick(action_of([], bool(orders.anchor), guns=orders.guns, **deal._asdict()))
         self.view.update(0, self.offset_s)
 
     def advance(self, seconds: float, orders: Callable[[], Actions | None]) -> None:

@@ -52,7 +52,7 @@ class Governor:
 
 class Stage:
     def __init__(self, picture: str = "Full", threads: int = min(os.cpu_count() or 1, 4)) -> None:
-        self.picture = picture
+        self.picture, self.brightness = picture, 0.5
         self.governor = Governor()
         self.renderer = Renderer(64, 36, threads)
         self._units = 1.0  # of the canvas, to a pixel of the picture

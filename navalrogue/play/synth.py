@@ -83,6 +83,10 @@ def _phrase(semitones: tuple[int, ...], gap_s: float, last_s: float) -> Wave:
     return _mix([(place * gap_s, note) for place, note in enumerate(notes)])
 
 
+def _chimes(semitones: tuple[int, ...], gap_s: float, seconds: float) -> Wave:
+    return _mix([(gap_s * place, _bell(note, seconds)) for place, note in enumerate(semitones)])
+
+
 def effects() -> dict[str, Wave]:
     gun = _mix(
         [
@@ -92,19 +96,40 @@ def effects() -> dict[str, Wave]:
         ]
     )
     link = _struck(_noise(0.08, 1800, 3200), 0.015)
+    blast = np.tanh(2 * _mix([(0, _thud(1.1, 120, 38)), (0, _struck(_noise(1.6, 40, 800), 0.3))]))
+    thunder = _mix([(start_s, _struck(_noise(2.6, 25, 190), 0.6, 0.08)) for start_s in (0, 0.35, 0.9)])
     waves = {
         "volley": (0.9, np.tanh(_mix([(start_s, gun) for start_s in (0, 0.05, 0.13, 0.17, 0.26)]))),
         "hit": (0.5, _mix([(0, _thud(0.25, 260, 110)), (0, _struck(_noise(0.35, 500, 1900), 0.06))])),
         "splash": (0.2, _struck(_noise(0.8, 700, 2400), 0.18, 0.04)),
         "land_hit": (0.3, _mix([(0, _thud(0.3, 120, 60)), (0, _struck(_noise(0.4, 100, 700), 0.08))])),
         "sinking": (0.8, _mix([(0, _thud(1.8, 90, 34)), (0, _struck(_noise(3, 50, 420), 0.9, 0.25))])),
-        "loot": (0.4, _mix([(0.06 * place, _bell(note, 0.5)) for place, note in enumerate((19, 24, 22, 29))])),
+        "loot": (0.4, _chimes((19, 24, 22, 29), 0.06, 0.5)),
         "repair": (0.5, _mix([(0.16 * place, _thud(0.12, 620, 330)) for place in range(3)])),
-        "upgrade": (0.45, _mix([(0.08 * place, _bell(note, 1.2)) for place, note in enumerate((5, 9, 12, 17))])),
+        "upgrade": (0.45, _chimes((5, 9, 12, 17), 0.08, 1.2)),
         "port_sighted": (0.35, _mix([(0, _bell(12, 1.8)), (0.35, _bell(12, 1.8))])),
         "rumour": (0.3, _phrase((-7, -4, -5), 0.2, 0.8)),
         "boss_sighted": (0.5, _phrase((-19, -18, -19), 0.5, 1.4)),
         "boss_roused": (0.7, _mix([(0, _phrase((-19, -19, -12), 0.22, 1.3)), (0.44, _thud(1.2, 110, 50))])),
+        "ability": (0.35, _mix([(0, _struck(_noise(0.5, 500, 1500), 0.2, 0.12)), (0.05, _pluck(7, 0.5) / 2)])),
+        "shell_burst": (0.8, blast),
+        "mine": (0.9, _mix([(0, blast), (0.1, _struck(_noise(1.4, 700, 2400), 0.35, 0.1) / 2)])),
+        "effect": (0.25, _mix([(0.045 * place, _struck(_noise(0.1, 900, 2600), 0.03)) for place in range(5)])),
+        "parry": (0.3, _mix([(0, _bell(26, 0.25)), (0, _thud(0.1, 700, 400))])),
+        "nerve": (0.25, _phrase((-12, -7), 0.14, 0.4)),
+        "key_taken": (0.55, _chimes((5, 12, 17, 21, 24), 0.13, 2.0)),
+        "lagoon_open": (0.7, _mix([(0, thunder), (0.3, _phrase((-7, 0, 5, 12), 0.3, 1.6) / 2)])),
+        "guard_returned": (0.35, _phrase((-14, -14), 0.25, 0.6)),
+        "reinforcement": (0.45, _phrase((-19, -12, -14), 0.35, 1.1)),
+        "ambush": (0.65, _mix([(0, _phrase((-12, -11, -12, -11), 0.11, 0.7)), (0, _thud(0.9, 130, 55))])),
+        "power_up": (0.4, _chimes((12, 16, 19, 24, 28), 0.05, 0.7)),
+        "whirlpool": (0.45, _struck(_noise(1.6, 150, 900) * (1 + np.sin(40 * _times(1.6) ** 2) / 2), 0.6, 0.2)),
+        "wreck": (0.45, _mix([(0, _thud(0.3, 200, 90)), (0.15, _chimes((19, 24, 22, 29), 0.06, 0.5) / 2)])),
+        "guide": (0.35, _phrase((0, 7, 3), 0.16, 0.7)),
+        "business": (0.4, _mix([(0, _thud(0.15, 300, 160)), (0.1, _chimes((19, 24), 0.07, 0.6) / 2)])),
+        "contract_ended": (0.4, _chimes((17, 12, 17), 0.18, 1.2)),
+        "wind_shift": (0.2, _struck(_noise(2.4, 300, 800), 0.9, 0.7)),
+        "storm_closing": (0.8, thunder),
         "anchor": (0.25, _mix([(0.055 * place, link * (1 - place / 14)) for place in range(12)])),
         "loaded": (0.18, _mix([(0, _thud(0.06, 900, 520)), (0.07, _thud(0.08, 1200, 700))])),
         "victory": (0.6, _phrase((-7, -3, 0, 5, 0, 5), 0.18, 1.8)),

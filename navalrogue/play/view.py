@@ -5,17 +5,24 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from pygame import FRect
+
 from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.records import Records
 from navalrogue.kernels.vectors import TO_PORT, clamp
-from navalrogue.play.hud import gauges, markers
+from navalrogue.play.controls import Controls, Input
+from navalrogue.play.glossary import Glossary
+from navalrogue.play.hud import gauges, markers, quest
 from navalrogue.play.hud.chart import ChartView
-from navalrogue.play.hud.log import Log
+from navalrogue.play.hud.kit import KIT_HEIGHT, Helm, draw_kit
+from navalrogue.play.hud.log import Log, is_noticed
 from navalrogue.play.reader import reader_of
 from navalrogue.play.stage import Stage
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.render import chase, ship_pose
+from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.sailing import port_sign
+from navalrogue.settings import Settings
 from navalrogue.state import PLAYER, TICK_S, EventKind, Outcome
 
 _TURN_S, _SWING_S, _SPECTATOR_SWING_S = 0.22, 0.3, 0.7  # time constants of the camera
@@ -24,7 +31,11 @@ _FIGHT_M = 260.0  # a spectator's camera turns to a foe this near
 _SINKING_TICKS = 80  # and stays on it as it goes down
 _ASIDE_M = 17.0
 _HALF_LOUD_M = 160.0
-_PLACED_SOUNDS = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT, EventKind.SINKING)
+_GUNFIRE = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT)  # heard whether seen or not
+_PLACED_SOUNDS = (
+    *(*_GUNFIRE, EventKind.SINKING, EventKind.SHELL_BURST, EventKind.MINE),
+    *(EventKind.ABILITY, EventKind.EFFECT, EventKind.PARRY, EventKind.NERVE),
+)
 
 Player = Callable[[str, float, float], None]  # takes a sound's name, loudness and pan
 
@@ -36,16 +47,27 @@ def _eased(seconds: float, constant_s: float) -> float:
 class SeaView:
     """Of one run. `world` is an array of one record, which others change."""
 
-    def __init__(self, world: Records, cells: Records, stage: Stage, play: Player | None = None) -> None:
+    def __init__(
+        self, world: Records, cells: Records, settings: Settings, stage: Stage, play: Player | None = None
+    ) -> None:
         self.records, self.cells, self.world = world, cells, reader_of(world)
         self.stage, self._play = stage, play
-        self.chart, self.log = ChartView(world, cells), Log()
-        self.spectating = True  # otherwise a person has the helm, and only their guns turn the camera
+        self.glossary = Glossary(settings)
+        self.chart, self.log = ChartView(world, cells), Log(self.glossary)
+        self.controls: Controls | None = None  # while a person has the helm, when only their guns turn the camera
+        self.aim = ""  # in place of the mission's
+        self.lift = 0.0  # of the bar of shot and abilities, to make room under it
+        self._slots: dict[tuple[str, int], FRect] = {}
         self.follow(PLAYER)
 
     @property
     def ship(self) -> Any:
         return self.world.ships[self.followed]
+
+    @property
+    def floor(self) -> float:
+        """The height that the kit's bar and the effects take at the foot of the window."""
+        return KIT_HEIGHT + 40 if self._slots else 0
 
     def follow(self, index: int) -> None:
         """Cut to a ship. Also call this after a jump in time."""
@@ -53,8 +75,18 @@ class SeaView:
         self._heading, self._swing, self._side, self._linger_s = complex(self.ship.heading), 0.0, 0.0, 0.0
         self._events_read, self._state = int(self.world.event_count), self._audible_state()
 
-    def _audible_state(self) -> tuple[bool, bool]:
-        return self.world.tick >= self.ship.loaded_tick, bool(self.ship.orders.anchor)
+    def _audible_state(self) -> tuple[bool, bool, int]:
+        ship = self.ship
+        return self.world.tick >= ship.loaded_tick, bool(ship.orders.anchor), kit_of(self.world, ship).shot
+
+    def click_slot(self, event: Input) -> bool:
+        """Whether this was a click on a shot or an ability, which is then ordered."""
+        for (branch, choice), rect in self._slots.items():
+            if self.controls and event.click and event.pointer and rect.collidepoint(event.pointer):
+                self.controls.forget()
+                self.controls.order(branch, choice)
+                return True
+        return False
 
     def _towards_the_fight(self) -> float:
         world, ship = self.world, self.ship
@@ -73,7 +105,7 @@ class SeaView:
         side = port_sign(self.ship.gun_side)
         self._linger_s = _LINGER_S if side else self._linger_s - seconds
         self._side = side or self._side * (self._linger_s > 0)
-        if self.spectating:
+        if self.controls is None:
             self._swing += (self._towards_the_fight() - self._swing) * _eased(seconds, _SPECTATOR_SWING_S)
         else:
             self._swing += (self._side - self._swing) * _eased(seconds, _SWING_S)
@@ -83,13 +115,13 @@ class SeaView:
             self.log.note(self.world, event)
             self._sound(event)
         self._events_read, before, self._state = int(self.world.event_count), self._state, self._audible_state()
-        if self._play and self._state[0] > before[0]:
+        if self._play and (self._state[0] > before[0] or self._state[2] != before[2]):
             self._play("loaded", 1, 0)
         if self._play and self._state[1] != before[1]:
             self._play("anchor", 1, 0)
 
     def _sound(self, event: Any) -> None:
-        if self._play and event.kind:
+        if self._play and event.kind and (event.kind in _GUNFIRE or is_noticed(self.world, self.ship, event)):
             offset_m = (event.position_m - self.ship.position_m) * self._heading.conjugate()
             offset_m *= (event.kind in _PLACED_SOUNDS) * cmath.rect(1, -self._swing)
             loudness, pan = 1 / (1 + abs(offset_m) / _HALF_LOUD_M), -offset_m.imag / (abs(offset_m) + 30)
@@ -107,15 +139,26 @@ class SeaView:
         places_m = self._places_m(offset_s)
         if world.outcome == Outcome.NONE:
             markers.draw_places(canvas, stage, world, ship)
-            markers.draw_ships(canvas, stage, camera, world, ship, places_m)
+            markers.draw_ships(canvas, stage, camera, world, ship, places_m, self.glossary)
         markers.draw_numbers(canvas, stage, world, ship, places_m, offset_s)
         gauges.draw_gauges(canvas, world, ship)
-        gauges.draw_purse(canvas, world, ship)
+        gauges.draw_purse(canvas, world, ship, self.aim or gauges.objective(world, ship))
         gauges.draw_fleet(canvas, world)
         gauges.draw_compass(canvas, world, ship, self._heading)
         self.chart.draw_minimap(canvas, world, ship, places_m[self.followed], self._heading)
+        if world.rules.expedition.on:
+            self._draw_expedition(canvas, crowded)
         if not crowded:
             self.log.draw(canvas, world.tick * TICK_S + offset_s)
+
+    def _draw_expedition(self, canvas: Canvas, crowded: bool) -> None:
+        world, ship, controls = self.world, self.ship, self.controls
+        helm = Helm(controls.label, controls.chosen_ability) if controls and self.followed == PLAYER else None
+        self._slots = draw_kit(canvas, world, ship, self.glossary, helm, self.lift)
+        quest.draw_beacon_progress(canvas, world, ship)
+        if not crowded:
+            quest.draw_aims(canvas, world, ship, self.glossary, self._heading)
+            quest.draw_warnings(canvas, world, ship)
 
     def _places_m(self, offset_s: float) -> list[complex]:
         ships = self.records["ships"][0]

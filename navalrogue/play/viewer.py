@@ -18,6 +18,7 @@ from navalrogue.play.stored.profile import Preferences
 from navalrogue.play.view import SeaView
 from navalrogue.play.window import Window
 from navalrogue.rules.trade import can_trade
+from navalrogue.settings import Settings
 from navalrogue.state import PLAYER, Outcome, World
 
 _MOST_BEHIND_S = 0.25  # a slow machine catches up by leaving steps undrawn
@@ -27,8 +28,8 @@ _FARTHEST_BACK_S = 0.5  # that ships are drawn from their place at the end of a 
 class Viewer:
     """Shows each step in real time. Once its window has been closed it shows nothing, and takes no time."""
 
-    def __init__(self, title: str) -> None:
-        self.window = Window(title, Preferences())
+    def __init__(self, title: str, settings: Settings | None = None) -> None:
+        self.window, self._settings = Window(title, Preferences()), settings or Settings()
         self.open = True
         self.trades: TradeKeys | None = None  # while a person has the helm
         self.view: SeaView | None = None
@@ -64,7 +65,7 @@ class Viewer:
                 window.show()
             progress.result.result()
             window.sound.start()
-        self.view = SeaView(self._world, cells, window.stage, window.sound.play)
+        self.view = SeaView(self._world, cells, self._settings, window.stage, window.sound.play)
 
     def poll(self) -> list[Input]:
         """Act on what has been pressed, and return it."""
@@ -75,7 +76,7 @@ class Viewer:
             if event.scancode == pygame.KSCAN_F11:
                 preferences = window.controls.preferences
                 window.apply(preferences.model_copy(update={"fullscreen": not preferences.fullscreen}))
-            elif self.trades:
+            elif self.trades and not (self.view and self.view.click_slot(event)):
                 self.trades.handle(event, window.controls)
         if window.closing:
             self.close()
@@ -89,14 +90,14 @@ class Viewer:
         self._offset_s += seconds
         offset_s = self._offset_s if view.world.outcome != Outcome.NONE else min(self._offset_s, 0.0)
         offset_s = max(offset_s, -_FARTHEST_BACK_S)
-        view.spectating = self.trades is None
+        view.controls = window.controls if self.trades else None
         view.update(seconds, offset_s)
         view.draw(window.canvas, offset_s)
         draw_outcome(window.canvas, view.world)
         if self.trades:
             self.trades.draw(window.canvas, view.world)
         if prompt:
-            window.canvas.pill(prompt, (window.canvas.rect.centerx, window.canvas.rect.h - 48))
+            window.canvas.pill(prompt, (window.canvas.rect.centerx, window.canvas.rect.h - 48 - view.floor))
         window.show()
         return events
 
@@ -139,9 +140,10 @@ class KeyboardAgent:
         action = action_of([], False)
         if viewer.view:
             world = viewer.view.world
-            while viewer.open and world.offers and not can_trade(world, world.ships[PLAYER], trades.pending):
+            while viewer.open and world.offers and not can_trade(world, world.ships[PLAYER], trades.pending.trade):
                 viewer.frame()
-            action = viewer.window.controls.take_action(bool(world.ships[PLAYER].orders.anchor), trades.take())
+            action = viewer.window.controls.take_action(world, trades.take())
+        action = action[: len(self._env.simulation.layout.branches)]
         return action[None] if np.ndim(episode_start) == 1 else action
 
     def wait_for_next(self) -> bool:

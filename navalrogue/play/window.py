@@ -39,6 +39,7 @@ class Window:
 
     def apply(self, preferences: Preferences) -> None:
         self.controls.preferences, self.stage.picture = preferences, preferences.picture
+        self.stage.brightness = preferences.brightness
         self.sound.adjust(preferences)
         if preferences.fullscreen != self._fullscreen:
             self._fullscreen = preferences.fullscreen

@@ -21,7 +21,7 @@ WARM_START_TARGET_S = 3.0
 _LEVEL = 100_000
 _SAIL_AND_LEAVE = """
 from navalrogue_cli.play import open_game
-app = open_game(set_sail=True)
+app = open_game("voyage")
 while app.screens[-1].caption != "At sea":
     app.frame(app.window.wait())
 print(flush=True)

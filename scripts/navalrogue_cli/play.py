@@ -6,20 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from navalrogue_cli import windowed
-from navalrogue_cli.options import OPPONENT, Config
+from navalrogue_cli.options import Config
 
 if TYPE_CHECKING:
+    from navalrogue.config import Config as Changes
     from navalrogue.play.app import App
 
 
-def open_game(set_sail: bool = False, **options: Any) -> "App":
-    """The window, about to show the main menu. `options` are those of `navalrogue.play.screens.title.Options`."""
-    from navalrogue.play.screens.title import Options, open_title
+def open_game(first: str = "", config: "Changes" = None, record_to: Path | None = None, **presets: Any) -> "App":
+    """The window, about to show the main menu or what `first` names. `presets` are the menus' choices, or None."""
+    from navalrogue.play.screens.starts import Options
+    from navalrogue.play.screens.title import open_title
     from navalrogue_agents.matches import AgentMatch
     from navalrogue_envs.policies import load_policy, pretrained_policies
+    from navalrogue_envs.scenarios import default_settings
 
     enemies = [name for name in pretrained_policies() if load_policy(name).description.seat == "enemy"]
-    return windowed.open_window(lambda app: open_title(app, Options(AgentMatch, enemies, **options), set_sail))
+    given = {name: value for name, value in presets.items() if value is not None}
+    options = Options(AgentMatch, default_settings("Expedition"), enemies, given, config, record_to)
+    return windowed.open_window(lambda app: open_title(app, options, first))
 
 
 def _play_environment(name: str, level: int | None, record: Path | None, **keywords: Any) -> None:
@@ -44,9 +49,8 @@ def _play_environment(name: str, level: int | None, record: Path | None, **keywo
             with err.status("Compiling or loading the game"):
                 _, info = env.reset(seed=(seed := secrets.randbits(31)), options={"level": level})
             config = simulation.settings.model_dump()
-            setup = Setup(
-                env=scenario.name, level=info["level"], seed=seed, opponent=keywords["opponent"], config=config
-            )
+            sailors = {"opponent": keywords["opponent"], "ally": keywords["ally"] or ""}
+            setup = Setup(env=scenario.name, level=info["level"], seed=seed, config=config, **sailors)
             recorders, total, ended = [Recorder(setup, simulation.batch)], 0.0, False
             while keyboard.open and not ended:
                 _, reward, terminated, truncated, info = env.step(action := keyboard.act())
@@ -69,25 +73,39 @@ def play(
     level: Annotated[
         int | None, Option("--level", metavar="N", help="The level.  [default: as last chosen]")
     ] = None,
-    opponent: Annotated[str | None, OPPONENT] = None,
+    expedition: Annotated[bool, Option("--expedition", help="Go to fitting out an expedition.")] = False,
+    tutorial: Annotated[bool, Option("--tutorial", help="Go to the tutorial.")] = False,
+    opponent: Annotated[str | None, windowed.OPPONENT] = None,
+    terrain: windowed.Terrain = None,
+    ship: windowed.Ship = None,
+    allies: windowed.Allies = None,
+    ally: windowed.Ally = None,
     config: Config = None,
-    new: Annotated[bool, Option("--new", help="Set sail at once, without the main menu.")] = False,
+    new: Annotated[bool, Option("--new", help="Set sail at once, without the menus.")] = False,
     record: windowed.Record = None,
 ) -> None:
-    """Play the game."""
-    from navalrogue.config import load_settings
-    from navalrogue.errors import whole_number
+    """Play the game. --ship, --allies and --ally are for an expedition, and imply one."""
+    from navalrogue.errors import NavalRogueError, whole_number
     from navalrogue.play.match import LAST_LEVEL
     from navalrogue_envs.opponents import load_opponent
 
     windowed.require_window()
     if level is not None:
         whole_number("--level", level, 0, LAST_LEVEL)
+    for captain in filter(None, (opponent, ally)):
+        load_opponent(captain)
+    fits_out = expedition or (not env and (ship, allies, ally) != (None, None, None))
+    if fits_out + tutorial + bool(env) > 1:
+        raise NavalRogueError("choose one of --env, --tutorial and an expedition")
+    allies = windowed.ally_count(allies, ally, config)
+    settings = windowed.settings_for(env or ("Expedition" if fits_out else "Voyage"), config, terrain, ship, allies)
     if env:
-        _play_environment(env, level, record, opponent=opponent or "corsair", config=config)
+        ally = windowed.ally_for(settings, ally) or None
+        _play_environment(env, level, record, opponent=opponent or "corsair", ally=ally, config=settings)
     else:
-        load_settings(config)
-        if opponent:
-            load_opponent(opponent)
-        open_game(new, level=level, opponent=opponent, config=config, record_to=record).run()
+        first = ("expedition" if new else "fitting out") if fits_out else "tutorial" if tutorial else "voyage" * new
+        ship = ship and settings.roster.player
+        terrain = terrain and (terrain.lower() if [terrain.lower()] == settings.terrain else terrain)
+        sailors = {"opponent": opponent, "ally": ally, "allies": allies}
+        open_game(first, config, record, level=level, terrain=terrain, ship=ship, **sailors).run()
     windowed.finish()

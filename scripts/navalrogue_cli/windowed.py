@@ -5,12 +5,13 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 if TYPE_CHECKING:
     from navalrogue.play.app import App, Screen
+    from navalrogue.settings import Settings
 
 TITLE = "Naval Rogue"
 
@@ -18,6 +19,48 @@ Record = Annotated[
     Path | None, Option("--record", metavar="FILE", help="Save a replay of each run. A name in use gets a number.")
 ]
 Speed = Annotated[float, Option("--speed", metavar="TIMES", help="Game seconds in a second, from 0.125 to 16.")]
+OPPONENT = Option("--opponent", metavar="NAME", help="random, or a tree or policy by name or path.")
+Terrain = Annotated[
+    str | None, Option("--terrain", metavar="NAME", help="perlin, cellular, voronoi, clusters, or a chart file.")
+]
+Ship = Annotated[str | None, Option("--ship", metavar="CLASS", help="The player's ship, such as sloop.")]
+Allies = Annotated[int | None, Option("--allies", metavar="N", help="Allied ships, from 0 to 4.")]
+Ally = Annotated[
+    str | None,
+    Option(
+        "--ally",
+        metavar="NAME",
+        help="Sails the allies, named as an opponent is. Alone, it brings one.  [default: admiral]",
+    ),
+]
+
+
+def ally_count(allies: int | None, ally: str | None, config: Path | None) -> int | None:
+    """What `--allies` comes to, if anything."""
+    from navalrogue.config import read_config
+
+    return 1 if allies is None and ally and "allies" not in map(str.lower, read_config(config)) else allies
+
+
+def ally_for(settings: "Settings", ally: str | None) -> str:
+    return (ally or "admiral") if settings.allies.count else ""
+
+
+def settings_for(
+    env: str, config: Path | None, terrain: str | None, ship: str | None, allies: int | None
+) -> "Settings":
+    """An environment's settings, amended by the file and then by the options."""
+    from navalrogue.config import load_settings
+    from navalrogue.errors import whole_number
+    from navalrogue.settings.systems import MAX_ALLIES
+    from navalrogue_envs.scenarios import default_settings, find_scenario
+
+    changes: dict[str, Any] = {"terrain": terrain} if terrain else {}
+    if ship:
+        changes["roster"] = {"on": True, "player": ship}
+    if allies is not None:
+        changes["allies"] = {"count": whole_number("--allies", allies, 0, MAX_ALLIES)}
+    return load_settings(changes, load_settings(config, default_settings(find_scenario(env).name)))
 
 
 def require_window() -> None:

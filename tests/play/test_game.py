@@ -11,7 +11,7 @@ from driving import post_key
 from navalrogue.play.screens.loading import Loading
 from navalrogue.play.sound import Sound
 from navalrogue.play.stage import Governor
-from navalrogue.play.stored.profile import Preferences, ProfileStore
+from navalrogue.play.stored.profile import FILES, Preferences, ProfileStore, read_profile
 from navalrogue.play.stored.replays import load_replay
 from navalrogue.play.stored.saves import list_saves
 from navalrogue.play.synth import effects, music
@@ -19,6 +19,7 @@ from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.state import EventKind, Side
 from navalrogue.upgrades import WARES
+from tree_files import write_tree
 
 
 def at_sea(drive, **options):
@@ -62,14 +63,14 @@ def test_a_slow_machine_draws_fewer_rows(full_s, least, most):
 
 
 def test_the_main_menu_sets_level_world_difficulty_and_opponent(drive, home):
-    game = drive(level=None).press("down", "down", "4", "2", "7", "backspace")
-    game.press("down", "left", "down", "right", "down", "right", "right").choose("New voyage")
+    game = drive(level=None).press("down", "down", "down", "4", "2", "7", "backspace")
+    game.press("down", "left", "down", "down", "right", "down", "right", "right").choose("New voyage")
     rules, run = game.world.rules, game.screen.run
     assert (game.world.level, rules.terrain.size_cells, run.match.batch.tree_of(0, 1).name) == (42, 176, "admiral")
     savage = rules.classes[1].ball_damage
     game.press("escape").choose("Save and leave").choose("Difficulty").choose("New voyage")
     assert game.world.rules.classes[1].ball_damage < savage and game.ship.gold > 0
-    assert on_disk(home).choices.model_dump() == {
+    assert on_disk(home).choices.model_dump(include={"level", "size", "difficulty", "opponent"}) == {
         "level": 42,
         "size": "Small",
         "difficulty": "Calm",
@@ -177,6 +178,36 @@ def test_abandoning_asks_twice(drive, home):
     game = at_sea(drive).press("escape").choose("Abandon voyage")
     assert game.showing == "Pause" and list_saves(home / "saves")[0]
     assert game.press("return").showing == "Title" and not list_saves(home / "saves")[0]
+
+
+def test_a_voyage_whose_opponent_is_gone_can_be_removed(drive, home, tmp_path):
+    path = write_tree(tmp_path, "<Doze/>")
+    game = drive(opponent=str(path)).choose("New voyage").press("escape").choose("Save and leave")
+    game.choose("New voyage").press("escape").choose("Save and leave")
+    path.unlink()
+    assert game.choose("Continue").showing == "Title" and path.name in game.notices
+    assert game.press("delete").screen.saves[1:] and not game.press("delete").screen.saves[1:]
+    assert not game.choose("Remove").choose("Sure?").screen.saves and list_saves(home / "saves") == ([], [])
+
+
+@pytest.mark.parametrize("touchable", [True, False])
+def test_an_upgrade_outlives_a_profile_that_is_never_writable(drive, home, monkeypatch, touchable):
+    """It is kept in an empty file or, failing that, in the voyage's own."""
+    home.mkdir()
+    for name in FILES:
+        (home / name).write_text("?")
+    if not touchable:
+        monkeypatch.setattr(ProfileStore, "_token", lambda store, key: home / "missing" / key)
+    game = at_sea(drive).dock(1000).choose("Upgrades").press("right", "return", "escape", "escape")
+    game.sink(1).app.close()
+    for name in FILES:
+        (home / name).unlink()
+    game = drive()
+    assert bool(game.screen.saves) != touchable
+    if not touchable:
+        assert game.choose("Continue").wait(3).choose("Main menu").screen.saves == []
+    game.choose("World").app.close()
+    assert read_profile(home / FILES[0]).upgrades == ["reinforced_hull"] and not list(home.glob("*.upgrade"))
 
 
 def test_a_duel_keeps_nothing_and_can_be_recorded(drive, home, tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from gymnasium.utils.play import play
 
 from driving import post_key
+from expeditions import CONFIG
 from navalrogue import ENVIRONMENTS, NavalRogueError
 from navalrogue.kernels.records import named
 from navalrogue.play.keys import keys_to_action
@@ -40,14 +41,25 @@ def test_keys_become_the_actions_of_any_environment(name, home):
     with gym.make(f"NavalRogue/{name}-v0", render_mode="human", frame_skip=1) as env:
         keyboard = KeyboardAgent(env)
         env.reset(seed=0)
-        assert keyboard.act().tolist() == [0, 0, 0, 0, 0]
+        assert not keyboard.act().any()
         for key in ("d", "w", "space", "q", "2"):
             post_key(key)
         action = keyboard.act()
-        assert action.tolist() == [2, 1, 1, 1, 3] and action in env.action_space
+        assert action[:5].tolist() == [2, 1, 1, 1, 3] and action in env.action_space
         env.step(action)
-        assert keyboard.act().tolist() == [2, 1, 1, 1, 0]  # the anchor stays down, and a trade is made once
+        assert keyboard.act()[:5].tolist() == [2, 1, 1, 1, 0]  # the anchor stays down, and a trade is made once
     assert not home.exists()
+
+
+def test_keys_give_an_expeditions_further_orders():
+    with gym.make("NavalRogue/Expedition-v0", render_mode="human", frame_skip=1, config=CONFIG) as env:
+        keyboard = KeyboardAgent(env)
+        env.reset(seed=0)
+        for key in ("tab", "c", "f3"):
+            post_key(key)
+        assert keyboard.act()[5:].tolist() == [5, 5, 3]  # ice, and the mortar, which is the galleon's third
+        assert not keyboard.act().any()
+        assert all(action in env.action_space for action in list(keys_to_action(8).values())[::50])
 
 
 def test_steps_are_shown_in_real_time_until_the_window_is_closed():
@@ -97,7 +109,7 @@ def test_the_command_plays_episode_after_episode_and_writes_no_profile(monkeypat
     assert capsys.readouterr().out.count("Level 7: timeout") == 2 and not home.exists()
     replay = load_replay(tmp_path / "mine-2.nrreplay")
     replay.seek(2)
-    assert replay.frame["action"][0].tolist() == [1, 0, 0, 0, 0]
+    assert replay.frame["action"][0, :5].tolist() == [1, 0, 0, 0, 0]
 
 
 def test_gymnasiums_play_takes_the_same_keys():

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
+from expeditions import eventful_expedition
 from navalrogue.play.match import Setup
 from navalrogue.play.playback import Playback
 from navalrogue.play.stage import Stage
@@ -16,11 +17,13 @@ from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.view import SeaView
 from navalrogue_agents.matches import AgentMatch
 
-TRIALS = 40
+TRIALS = 24
 
 
-@pytest.fixture(scope="module")
-def voyage():
+@pytest.fixture(scope="module", params=["Voyage", "Expedition"])
+def voyage(request):
+    if request.param == "Expedition":
+        return eventful_expedition()
     config = {"world": {"size_cells": 96}, "ports": {"count": 2}}
     match = AgentMatch(Setup(level=200_001, agent="admiral", opponent="admiral", config=config))
     recorder = Recorder(match.setup, match.batch)
@@ -36,7 +39,7 @@ def scrambled(arrays, limits, chance):
         if chance.random() < 0.3 and ("/" not in name or name.endswith("/values")):
             field = name.removeprefix("world.").removesuffix("/values")
             most = {"f": 1e9, "i": 1 << 30}.get(array.dtype.kind, 255 if "cells" in name else 1)
-            low, high = np.clip(limits.get(field, (-most * (array.dtype.kind != "u"), most)), -(2.0**61), 2.0**61)
+            low, high = np.clip(limits.get(field, (-most * (array.dtype.kind != "u"), most)), -(2.0**52), 2.0**52)
             low, high = (low * 0.999, high * 0.999) if array.dtype == np.float32 else (low, high)
             share = chance.choice([0, 1, -low / (high - low or 1), chance.random()], array.shape)
             changed[name] = np.clip(low + share * (high - low), low, high).astype(array.dtype)
@@ -59,10 +62,10 @@ def test_a_scrambled_saved_game_plays_and_draws(voyage, tmp_path):
         changed["lanes"] = arrays["lanes"] * (chance.random(arrays["lanes"].shape) < 0.9)
         write_archive(path := tmp_path / "odd.nrsave", header, changed)
         match = resume(read_save(path), AgentMatch, [])
-        view = SeaView(match.batch.worlds, match.batch.cells[0], stage)
+        view = SeaView(match.batch.worlds, match.batch.cells[0], header.settings(), stage)
         look(view, canvas)
         for _ in range(30):
-            match.step(chance.integers((3, 3, 2, 3, 12)))
+            match.step(chance.integers(match.batch.layout.choices))
         look(view, canvas)
         assert np.isfinite(match.batch.worlds["ships"]["position_m"]).all()
 

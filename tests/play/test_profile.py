@@ -69,10 +69,10 @@ def test_a_full_disk_keeps_the_old_profile_and_the_purchase_is_saved_later(home,
         full.setattr(os, "fsync", no_room)
         buy(store, "reinforced_hull")
     assert "No space left" in reports[0]
-    assert store_in(home).profile.upgrades == ["aerodynamics"]
+    assert read_profile(home / FILES[0]).upgrades == ["aerodynamics"]
     assert store.profile.upgrades == ["reinforced_hull", "aerodynamics"]
     store.flush()
-    assert store_in(home).profile.upgrades == ["reinforced_hull", "aerodynamics"]
+    assert read_profile(home / FILES[0]).upgrades == ["reinforced_hull", "aerodynamics"]
 
 
 @pytest.mark.parametrize(

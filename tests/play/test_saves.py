@@ -71,7 +71,7 @@ def test_fields_and_settings_that_another_release_adds_or_lacks_do_no_harm(fight
 def test_every_saved_whole_number_has_limits():
     """After adding one to the state, give it limits in `stored/limits.py`, or name it in `saves._REBUILT`."""
     world = zeros(World, 1)
-    world["rules"]["extended"] = True
+    world["rules"]["expedition"]["on"] = True
     whole = {name for name, column in saved_columns(world).items() if column.dtype.kind != "f"}
     assert {name for name in whole - set(limits_under(world["rules"][0])) if not name.endswith("_tick")} == set()
 

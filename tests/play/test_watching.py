@@ -7,7 +7,7 @@ import pytest
 from driving import post_key
 from navalrogue import NavalRogueError
 from navalrogue.ai import shipped_trees
-from navalrogue.play.hud.debugger import board_lines, rows_of
+from navalrogue.play.hud.debugger import board_lines, rows_of, score_of
 from navalrogue.play.match import Setup
 from navalrogue.play.stored.frames import Outline, OutlineNode
 from navalrogue.play.stored.replays import load_replay
@@ -16,6 +16,7 @@ from navalrogue_agents import RandomAgent, evaluate
 from navalrogue_agents.matches import AgentMatch
 from navalrogue_cli.replay import open_replay
 from navalrogue_cli.watch import open_watch
+from tree_files import write_tree
 
 
 def test_pause_step_speed_and_the_followed_ship(drive):
@@ -70,6 +71,31 @@ def test_the_debugger_folds_what_was_not_ticked():
     assert rows == [(0, "running", 0), (1, "inactive", 2), (4, "running", 0), (5, "failure", 0)]
     assert len(rows_of(outline, [1, 0, 0, 0, 1, 3], fold=False)) == 6
     assert board_lines(outline, [2, 5, 30 + 40j], {0, 4, 5}) == [("mode", "2"), ("Fight", ""), ("aim", "30, 40")]
+
+
+def test_the_debugger_shows_the_scores_of_a_utilitys_options(drive, tmp_path):
+    options = (f'<Option score="{score}"><Sleep msec="9000"/></Option>' for score in (0.25, 0.75))
+    watch = drive(open_watch(str(write_tree(tmp_path, f"<Utility>{''.join(options)}</Utility>")), "Duel")).wait(0.5)
+    outline = watch.screen.outline(watch.ship.mind.root)
+    rows = rows_of(outline, watch.screen.records["statuses"][0, 0], fold=False)
+    assert [score_of(outline, row, watch.screen.scores()) for row in rows] == ["", "0.25", "", "0.75", ""]
+
+
+def test_an_expedition_with_allies_is_watched_and_replayed(drive, tmp_path):
+    options = {"ship": "Sloop", "ally": "random", "terrain": "voronoi", "record": tmp_path / "seen"}
+    watch = drive(open_watch("admiral", opponent="random", **options)).wait(2)
+    assert watch.world.rules.ally_count == 1 and watch.world.expedition.barred
+    for _ in range(watch.world.rules.ship_count):
+        watch.press("tab")
+    assert watch.press("h").press("z").wait(0.1).world.expedition.kits[0].acting
+    watch.app.close()
+    replay = load_replay(tmp_path / "seen.nrreplay")
+    player = drive(open_replay(replay, Clip(tree=True))).press("end")
+    assert replay.header.setup.ally == "random" and replay.frame["world"]["expedition"]["kits"]["acting"][0, 0]
+    assert (
+        player.screen.view.glossary.entry("classes", player.screen.view.world.expedition.kits[0].vessel).title
+        == "Sloop"
+    )
 
 
 def test_a_campaign_goes_from_run_to_run_and_waits_for_a_persons_prize(drive, tmp_path):

@@ -4,19 +4,23 @@ import cmath
 import functools
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 from pygame import FRect, Surface
 
+from navalrogue.expedition_state import ALL_KEYS, SiteKind
 from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.records import Records, named
+from navalrogue.play.hud.areas import paint_areas
 from navalrogue.play.hud.gauges import MARGIN
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas, Point, surface_of
 from navalrogue.render import chart_picture
+from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.sites import known_sites
 from navalrogue.state import SECTORS
 from navalrogue.world.chart import width_m
 
@@ -26,7 +30,21 @@ _BEYOND = (11, 24, 39)
 _UNSEEN_SEA, _UNSEEN_LAND = 0xFF16293E, 0xFF3D5267
 _LARGEST_PIXELS = 512
 
-Mark = tuple[str, complex, float, theme.Colour, complex | None]  # icon, position, size, colour, heading
+SITE_LOOKS = {
+    SiteKind.MINE: ("mine", theme.RED),
+    SiteKind.WHIRLPOOL: ("whirlpool", theme.SKY),
+    SiteKind.WRECK: ("wreck", theme.BRASS),
+    SiteKind.GUIDE: ("flag", theme.SKY),
+}
+
+
+class Mark(NamedTuple):
+    icon: str
+    position_m: complex
+    size: float
+    colour: theme.Colour
+    heading: complex | None = None
+    pinned: bool = True  # it stays on the minimap's rim when it is beyond it
 
 
 def _grid(rows: NDArray[Any]) -> NDArray[np.bool_]:
@@ -41,20 +59,34 @@ def explored_sectors(world: Any, ship: Any) -> NDArray[np.bool_]:
     return np.asarray(seen | (beside & ~_grid(world.sea_sectors)))
 
 
+def _expedition_marks(world: Any, ship: Any) -> Iterator[Mark]:
+    expedition, charter = world.expedition, kit_of(world, ship).charter
+    for index in members(known_sites(world, ship)):
+        icon, colour = SITE_LOOKS[expedition.sites[index].kind]
+        yield Mark(icon, expedition.sites[index].position_m, 11, colour, pinned=False)
+    if expedition.barred:
+        yield Mark("skull", expedition.lagoon_m, 16, theme.RED, pinned=False)
+        for number in members(ALL_KEYS & ~expedition.keys):
+            yield Mark("key", expedition.beacons[number].position_m, 14, theme.BEACON_COLOURS[number])
+    if charter.gold:
+        yield Mark("scroll", charter.goal_m, 12, theme.VIOLET)
+
+
 def marks_of(world: Any, ship: Any) -> Iterator[Mark]:
-    """What the ship knows of, with those first that stay on the minimap's rim."""
+    """What the ship knows of, in the order of drawing."""
     lookout = ship.lookout
+    yield from _expedition_marks(world, ship)
     for index in members(lookout.ports):
-        yield "anchor", world.ports[index].berth_m, 15, theme.CREAM, None
+        yield Mark("anchor", world.ports[index].berth_m, 15, theme.CREAM)
     if lookout.boss_seen and not lookout.ships & world.fleet:
-        yield "skull", lookout.boss_m, 16, theme.RED, None
+        yield Mark("skull", lookout.boss_m, 16, theme.RED)
     for index in members(lookout.crates & world.floating):
-        yield "crate", world.crates[index].position_m, 10, theme.BRASS, None
+        yield Mark("crate", world.crates[index].position_m, 10, theme.BRASS)
     for index in members(lookout.ships & world.afloat):
         other = world.ships[index]
         colour = theme.GREEN if other.team == ship.team else theme.RED
-        yield "ship", other.position_m, 16 if has(world.fleet, index) else 13, colour, other.heading
-    yield "ship", ship.position_m, 16, theme.CREAM, ship.heading
+        yield Mark("ship", other.position_m, 16 if has(world.fleet, index) else 13, colour, other.heading)
+    yield Mark("ship", ship.position_m, 16, theme.CREAM, ship.heading)
 
 
 @functools.lru_cache(maxsize=2)
@@ -66,7 +98,7 @@ def _round_mask(pixels: int) -> Surface:
 
 
 def _draw_mark(canvas: Canvas, mark: Mark, at: Point, up: complex) -> None:
-    icon, _, size, colour, heading = mark
+    icon, _, size, colour, heading, _ = mark
     if heading is None:
         canvas.icon("disc", at, size + 7, theme.INK)
         canvas.icon(icon, at, size, colour)
@@ -114,9 +146,16 @@ class ChartView:
         zoom, turn_rad = pixels / (2 * _REACH_M * per_m), math.pi / 2 - cmath.phase(up)
         turned = pygame.transform.rotozoom(near, math.degrees(turn_rad), zoom)
         shift = complex(x % 1, y % 1) * cmath.rect(zoom, -turn_rad)
-        disc = _round_mask(pixels).copy()
-        corner = turned.get_rect(center=(pixels / 2 - shift.real, pixels / 2 - shift.imag))
-        disc.blit(turned, corner, special_flags=pygame.BLEND_RGBA_MULT)
+        disc = Surface((pixels, pixels), pygame.SRCALPHA)
+        disc.blit(turned, turned.get_rect(center=(pixels / 2 - shift.real, pixels / 2 - shift.imag)))
+
+        def spot(position_m: complex) -> Point:
+            offset = (position_m - centre_m) * up.conjugate() / _REACH_M
+            return (1 - offset.imag) * pixels / 2, (1 - offset.real) * pixels / 2
+
+        if world.rules.expedition.on:
+            paint_areas(disc, world, spot, pixels / (2 * _REACH_M))
+        disc.blit(_round_mask(pixels), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
         return disc
 
     def draw_minimap(self, canvas: Canvas, world: Any, ship: Any, centre_m: complex, up: complex) -> None:
@@ -143,14 +182,17 @@ class ChartView:
         north = spot(centre_m + 2j * _REACH_M)
         canvas.icon("disc", north, 18, theme.BRASS)
         canvas.text("N", north, theme.CAPTION, theme.INK, "center")
-        _draw_known(canvas, world, ship, spot, up)
+        _draw_known(canvas, world, ship, spot, up, _REACH_M)
 
     def draw_whole(self, canvas: Canvas, rect: FRect, world: Any, ship: Any) -> None:
         picture, pixels, per_m = self._picture(world, ship), canvas.pixels(rect.w), rect.w / width_m(world)
         if self._scaled is None or self._scaled.width != pixels:
             self._scaled = pygame.transform.smoothscale(picture, (pixels, pixels))
         canvas.panel(rect.inflate(12, 12), theme.SLATE, theme.BRASS_EDGE, 8)
-        canvas.place(self._scaled, rect.center)
+        shown, scale = self._scaled.copy(), pixels / width_m(world)
+        if world.rules.expedition.on:
+            paint_areas(shown, world, lambda at_m: (at_m.real * scale, pixels - at_m.imag * scale), scale)
+        canvas.place(shown, rect.center)
 
         def spot(position_m: complex) -> Point:
             return rect.x + position_m.real * per_m, rect.bottom - position_m.imag * per_m
@@ -162,12 +204,15 @@ class ChartView:
             canvas.panel(area, (*theme.RED, 44), (*theme.RED, 170), area.w / 2)
             canvas.surface.set_clip(None)
         canvas.text("N", (rect.centerx, rect.y + 14), theme.CAPTION, theme.BRASS, "center")
-        _draw_known(canvas, world, ship, spot, 1j)
+        _draw_known(canvas, world, ship, spot, 1j, math.inf)
 
 
-def _draw_known(canvas: Canvas, world: Any, ship: Any, spot: Callable[[complex], Point], up: complex) -> None:
+def _draw_known(
+    canvas: Canvas, world: Any, ship: Any, spot: Callable[[complex], Point], up: complex, reach_m: float
+) -> None:
     if ship.lookout.rumoured:
         canvas.icon("disc", spot(ship.lookout.boss_m), 20, theme.RED)
         canvas.text("?", spot(ship.lookout.boss_m), theme.SMALL_STRONG, theme.INK, "center")
     for mark in marks_of(world, ship):
-        _draw_mark(canvas, mark, spot(mark[1]), up)
+        if mark.pinned or abs(mark.position_m - ship.position_m) < reach_m:
+            _draw_mark(canvas, mark, spot(mark.position_m), up)

@@ -1,6 +1,7 @@
 """A ship's behaviour tree as it last decided, and its blackboard."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pygame import FRect
@@ -76,7 +77,9 @@ class Debugger:
     def scroll(self, rows: int) -> None:
         self._first, self._scrolled = self._first + rows, True
 
-    def draw(self, canvas: Canvas, outline: Outline | None, codes: list[int], ship: Any) -> None:
+    def draw(
+        self, canvas: Canvas, outline: Outline | None, codes: list[int], ship: Any, scores: Sequence[float] = ()
+    ) -> None:
         if not self.shown:
             return
         if outline is None:
@@ -97,7 +100,7 @@ class Debugger:
         state = self.mode if ship.mind.in_command else "advising only"
         canvas.text(state, (panel.right - 14, panel.y + 20), theme.CAPTION, theme.MUTED, "midright")
         for place, row in enumerate(rows[self._first : self._first + room]):
-            _draw_row(canvas, outline, row, panel, panel.y + 48 + place * _ROW)
+            _draw_row(canvas, outline, row, panel, panel.y + 48 + place * _ROW, score_of(outline, row, scores))
         if len(rows) > room:
             share = room * _ROW / len(rows)
             thumb = FRect(panel.right - 7, panel.y + 40 + self._first * share, 3, room * share)
@@ -111,9 +114,16 @@ class Debugger:
         )
 
 
-def _draw_row(canvas: Canvas, outline: Outline, row: Row, panel: FRect, y: float) -> None:
+def score_of(outline: Outline, row: Row, scores: Sequence[float]) -> str:
+    is_scored = outline.nodes[row.node].type == "Option" and row.node < len(scores)
+    return f"{scores[row.node]:.2f}" if is_scored else ""
+
+
+def _draw_row(canvas: Canvas, outline: Outline, row: Row, panel: FRect, y: float, score: str) -> None:
     node, (icon, colour) = outline.nodes[row.node], _MARKS[row.status]
     x, right = panel.x + 20 + _INDENT * min(node.depth, _DEEPEST), panel.right - 14
+    if score:
+        right = canvas.text(score, (right, y), theme.SMALL_STRONG, theme.SKY, "midright").x - 6
     canvas.icon(icon, (x, y + 1), 10, colour)
     ink = {"inactive": theme.FAINT, "running": theme.BRASS}.get(row.status, theme.CREAM)
     x = canvas.text(node.type, (x + 10, y), theme.SMALL_STRONG, ink, room=right - x - 10).right + 6

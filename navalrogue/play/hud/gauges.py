@@ -9,13 +9,14 @@ from pygame import FRect
 from navalrogue.kernels.bits import count, members
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
-from navalrogue.rules.gunnery import arc, range_m, reload_left_s
+from navalrogue.rules.expedition.munitions import guns_are_idle
+from navalrogue.rules.gunnery import arc, range_m, reload_left_s, reload_s
 from navalrogue.state import ENEMY_TEAM, TICK_S, Mission, Outcome, Side
 
 MARGIN = 20
 GAUGES_WIDTH, GAUGES_HEIGHT = 304, 128
+KNOTS_PER_MPS = 1.94384
 
-_KNOTS_PER_MPS = 1.94384
 _CLOCK_SHOWN_S = 3600  # a longer limit is as good as none
 _COMPASS_RADIUS = 54
 
@@ -25,8 +26,10 @@ def hull_colour(share: float) -> theme.Colour:
 
 
 def _guns(world: Any, ship: Any) -> tuple[float, theme.Colour, str]:
+    if guns_are_idle(world, ship):
+        return 0, theme.FAINT, "Silent"
     if left_s := reload_left_s(world, ship):
-        return 1 - left_s / world.rules.classes[ship.role].reload_s, theme.FAINT, f"{left_s:.1f} s"
+        return 1 - left_s / reload_s(world, ship), theme.FAINT, f"{left_s:.1f} s"
     if ship.gun_side != Side.NONE:
         return 1, theme.CREAM, theme.distance(range_m(world, ship, arc(world, ship)))
     return 1, theme.BRASS, "Ready"
@@ -37,7 +40,7 @@ def draw_gauges(canvas: Canvas, world: Any, ship: Any) -> None:
     canvas.panel(panel)
     hull = ship.durability / max(ship.max_durability, 1)
     top_mps = max(ship.base_speed_mps + abs(world.wind_mps), 1)
-    way = "Anchor" if ship.anchored else "Aground" if ship.aground else f"{ship.speed_mps * _KNOTS_PER_MPS:.0f} kn"
+    way = "Anchor" if ship.anchored else "Aground" if ship.aground else f"{ship.speed_mps * KNOTS_PER_MPS:.0f} kn"
     rows = (
         ("shield", "Hull", hull, hull_colour(hull), f"{math.ceil(ship.durability)}"),
         ("cannon", "Guns", *_guns(world, ship)),
@@ -58,13 +61,15 @@ def objective(world: Any, ship: Any) -> str:
         return "Sink the player"
     if mission == Mission.NAVIGATE:
         return "Reach any port"
+    if world.expedition.barred:
+        return "Take the beacons' keys"
     if world.fleet:
         return "Sink the boss fleet" if ship.lookout.boss_seen or world.roused else "Find the boss fleet"
     return "Sink your rival" if mission == Mission.DUEL else f"Sink every enemy: {foes} left"
 
 
-def draw_purse(canvas: Canvas, world: Any, ship: Any) -> None:
-    rules, aim = world.rules, objective(world, ship)
+def draw_purse(canvas: Canvas, world: Any, ship: Any, aim: str) -> None:
+    rules = world.rules
     if rules.run.count > 1:
         aim += f"  ·  run {world.run + 1} of {rules.run.count}"
     if rules.run.time_limit_s < _CLOCK_SHOWN_S:
@@ -112,7 +117,7 @@ def draw_compass(canvas: Canvas, world: Any, ship: Any, heading: complex) -> Non
     plate = FRect(0, 0, 2 * _COMPASS_RADIUS, 28).move_to(midtop=(x, dial.bottom + 6))
     canvas.panel(plate, radius=14)
     canvas.icon("wind", (plate.x + 26, plate.centery), 16, colour)
-    canvas.text(f"{abs(wind) * _KNOTS_PER_MPS:.0f} knots", (plate.x + 40, plate.centery - 1), theme.SMALL_STRONG)
+    canvas.text(f"{abs(wind) * KNOTS_PER_MPS:.0f} knots", (plate.x + 40, plate.centery - 1), theme.SMALL_STRONG)
 
 
 def draw_outcome(canvas: Canvas, world: Any) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from navalrogue.kernels.bits import count
 from navalrogue.kernels.vectors import dot
 from navalrogue.play.controls import Controls
 from navalrogue.play.keys import COMMANDS
 from navalrogue.play.ui.canvas import Canvas
+from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.trade import in_port
 
 Test = Callable[[Any, Any], Any]  # of the world and the player's ship
@@ -30,6 +32,10 @@ def _never(world: Any, ship: Any) -> bool:
 
 def _wind_astern_mps(world: Any, ship: Any) -> float:
     return dot(ship.heading, world.wind_mps)
+
+
+def with_keys(text: str, controls: Controls) -> str:
+    return text.format(**{command: f"`{controls.label(command)}`" for command in COMMANDS})
 
 
 HINTS = {  # the most pressing first
@@ -58,6 +64,21 @@ HINTS = {  # the most pressing first
         "A headwind pushes lowered sails back: furl them with {furl_sails}",
         lambda world, ship: _wind_astern_mps(world, ship) < -1 and ship.sail > 0.4,
         lambda world, ship: ship.sail < 0.2,
+    ),
+    "keys": Hint(
+        "Follow the arrows at the top left, and stay by each beacon to take its key",
+        lambda world, ship: world.expedition.barred,
+        lambda world, ship: world.expedition.keys,
+    ),
+    "shot": Hint(
+        "{next_shot} changes your shot. Try the kind that an enemy is weak to",
+        lambda world, ship: ship.lookout.foe_count and count(kit_of(world, ship).shots) > 1,
+        lambda world, ship: kit_of(world, ship).deeds.special_hits,
+    ),
+    "abilities": Hint(
+        "Abilities cost energy. The pause menu tells what each one does",
+        lambda world, ship: ship.lookout.foe_count and kit_of(world, ship).abilities,
+        lambda world, ship: kit_of(world, ship).deeds.abilities_used,
     ),
     "loot": Hint(
         "Sail over the crate to take its gold",
@@ -102,6 +123,5 @@ class Hints:
     def draw(self, canvas: Canvas, controls: Controls) -> None:
         if self.current:
             canvas.opacity = min(self._shown_s * 2 - 1, (_MOST_S - self._shown_s) * 2)
-            keys = {command: f"`{controls.label(command)}`" for command in COMMANDS}
-            canvas.pill(HINTS[self.current].text.format(**keys), (canvas.rect.centerx, 108))
+            canvas.pill(with_keys(HINTS[self.current].text, controls), (canvas.rect.centerx, 108))
             canvas.opacity = 1

@@ -6,8 +6,10 @@ from functools import partial
 
 from pygame import FRect
 
-from navalrogue.kernels.bits import members
+from navalrogue.expedition_state import BEACONS
+from navalrogue.kernels.bits import count, members
 from navalrogue.play.app import App
+from navalrogue.play.keys import Deal
 from navalrogue.play.run import Run
 from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_ornament
 from navalrogue.play.screens.pause import replay_item
@@ -57,7 +59,7 @@ class Spoils(_Aftermath):
         """There is no way out but to choose. If the window is closed, the choice waits under Continue."""
 
     def _take(self, ware: int) -> None:
-        self.run.trade(Trade.FIRST_WARE + ware)
+        self.run.trade(Deal(Trade.FIRST_WARE + ware))
         self._voyage.finish(self.world)
         self.app.replace(self._then)
 
@@ -89,9 +91,10 @@ class Spoils(_Aftermath):
 
 
 class Ending(_Aftermath):
-    def __init__(self, app: App, run: Run, voyage: Voyage | None, again: Callable[[], None]) -> None:
+    def __init__(self, app: App, run: Run, voyage: Voyage | None, label: str, again: Callable[[], None]) -> None:
+        """`label` is that of `again`."""
         super().__init__(app, run)
-        self._is_voyage, self._again = voyage is not None, again
+        self._is_voyage, self._label, self._again = voyage is not None, label, again
         self.caption = theme.OUTCOMES[self.world.outcome][0]
 
     def back(self) -> None:
@@ -106,7 +109,7 @@ class Ending(_Aftermath):
 
     def items(self) -> list[Item]:
         items = [
-            Item("New voyage" if self._is_voyage else "Duel again", self._start_again),
+            Item(self._label, self._start_again),
             Item("Watch replay", self._watch),
             replay_item(self.app, self.run),
             Item("Main menu", self.back),
@@ -136,10 +139,13 @@ class Ending(_Aftermath):
         figures = {
             "At sea": theme.clock(self.world.tick * TICK_S),
             "Ships sunk": f"{tally.sinkings:.0f}",
-            "Shots on target": f"{tally.balls_hit / fired:.0%}" if fired else "—",
+            "Shots on target": f"{min(tally.balls_hit / fired, 1):.0%}" if fired else "—",
             "Gold taken": f"{tally.gold_collected:.0f}",
             "Sailed": theme.distance(tally.sailed_m),
         }
+        if self.world.rules.expedition.keys.on:
+            figures["Keys"] = f"{count(self.world.expedition.keys)} of {BEACONS}"
+            card.inflate_ip(140, 0)
         canvas.panel(card, theme.SLATE, theme.BRASS_EDGE, 12)
         for place, (label, figure) in enumerate(figures.items()):
             x = card.x + (place + 0.5) * card.w / len(figures)

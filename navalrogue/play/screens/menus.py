@@ -4,6 +4,7 @@ from pygame import FRect, Surface, transform
 
 from navalrogue.play.app import App, Screen
 from navalrogue.play.controls import Input
+from navalrogue.play.run import Run
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, Menu, draw_row
@@ -51,6 +52,16 @@ class MenuScreen(Screen):
         label = self.app.window.controls.label
         text = f"`{label('accept')}` Choose" + f"      `{label('back')}` {back}" * bool(back)
         draw_keys(canvas, text)
+
+
+class Interlude(MenuScreen):
+    """Over the sea as it stood, blurred."""
+
+    def __init__(self, app: App, run: Run) -> None:
+        super().__init__(app)
+        self.run, canvas = run, Canvas(app.window.canvas.surface.copy())
+        run.view.draw(canvas, run.offset_s, hud=False)
+        self.freeze(canvas.frosted())
 
 
 def draw_keys(canvas: Canvas, text: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import pygame
@@ -13,6 +14,7 @@ from navalrogue.play.app import App, Screen
 from navalrogue.play.controls import Input, key_label
 from navalrogue.play.hud.debugger import Debugger
 from navalrogue.play.hud.gauges import GAUGES_WIDTH, MARGIN, draw_outcome
+from navalrogue.play.match import Setup
 from navalrogue.play.stored.frames import Outline
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
@@ -37,6 +39,7 @@ class Tool(NamedTuple):
 class Observing(Screen):
     view: SeaView
     records: Records  # an array of one `Frame`
+    lift = 72  # the height of the controls at the foot of the window
 
     def __init__(self, app: App, speed: float, debugger: str) -> None:
         super().__init__(app)
@@ -48,6 +51,10 @@ class Observing(Screen):
 
     def outline(self, root: int) -> Outline | None:
         raise NotImplementedError
+
+    def scores(self) -> list[float]:
+        """Those that the nodes of the followed ship's tree last had in a Utility, if they are known."""
+        return []
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -104,11 +111,12 @@ class Observing(Screen):
             rows = {"up": -3, "down": 3}.get(event.menu, 0)
             self.debugger.scroll(rows - 3 * event.wheel + _SCROLL_KEYS.get(event.scancode, 0))
 
-    def draw_scene(self, canvas: Canvas, offset_s: float, captain: str, opponent: str) -> None:
+    def draw_scene(self, canvas: Canvas, offset_s: float, captain: str, setup: Setup) -> None:
         view, ship = self.view, self.view.ship
+        view.lift = self.lift
         view.draw(canvas, offset_s, crowded=self.debugger.shown)
         codes = self.records["statuses"][0, view.followed].tolist()
-        self.debugger.draw(canvas, self.outline(int(ship.mind.root)), codes, ship)
+        self.debugger.draw(canvas, tree := self.outline(int(ship.mind.root)), codes, ship, self.scores())
         draw_outcome(canvas, view.world)
         bar, on_pad = self.toolbar(), self.app.window.controls.using_pad
         canvas.panel(bar)
@@ -121,8 +129,11 @@ class Observing(Screen):
             if key:
                 canvas.keycap(key, (rect.centerx - width / 2 + 20, rect.y + 17), theme.EDGE, theme.CREAM)
             canvas.text(tool.label, (rect.centerx, rect.bottom - 11), theme.SMALL, theme.MUTED, "center")
-        role = "rival" if ship.role == Role.PLAYER else Role(ship.role).name.lower()
-        name = captain if view.followed == PLAYER else f"{opponent}, {role} {view.followed}"
+        role = (
+            "ally" if ship.team == PLAYER else "rival" if ship.role == Role.PLAYER else Role(ship.role).name.lower()
+        )
+        sailor = (setup.ally or (tree.name if tree else "")) if ship.team == PLAYER else setup.opponent
+        name = captain if view.followed == PLAYER else f"{Path(sailor).stem}, {role} {view.followed}"
         canvas.text(name, (bar.right - 16, bar.y + 22), theme.STRONG, anchor="midright", room=230)
         pace = f"level {view.world.level}  ·  tick {view.world.tick}  ·  {self.speed:g}\N{MULTIPLICATION SIGN}"
         canvas.text(pace, (bar.right - 16, bar.y + 44), theme.SMALL, theme.MUTED, "midright")

@@ -1,18 +1,27 @@
 """The pause menu, with what the ship owns, and the whole chart."""
 
+from typing import Any
+
 from pygame import FRect
 
+from navalrogue.expedition_state import REFITS, SiteKind
 from navalrogue.kernels.bits import has
 from navalrogue.play.app import App
 from navalrogue.play.controls import Input
+from navalrogue.play.glossary import title_of
+from navalrogue.play.hud import areas
+from navalrogue.play.hud.chart import SITE_LOOKS
 from navalrogue.play.hud.gauges import objective
+from navalrogue.play.hud.quest import beacon_name
 from navalrogue.play.run import Run
-from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_gold, draw_heading, draw_keys
+from navalrogue.play.screens.classes import ClassScreen
+from navalrogue.play.screens.menus import UPGRADE_ICONS, Interlude, draw_gold, draw_heading, draw_keys
 from navalrogue.play.screens.settings import SettingsScreen
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, stack
 from navalrogue.play.voyage import Voyage
+from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.state import TICK_S
 from navalrogue.upgrades import UPGRADES
 
@@ -21,17 +30,7 @@ def replay_item(app: App, run: Run) -> Item:
     return Item("Save replay", lambda: run.save_replay(app.home / "replays" / run.recorder.name))
 
 
-class _Interlude(MenuScreen):
-    """Over the sea as it stood, blurred."""
-
-    def __init__(self, app: App, run: Run) -> None:
-        super().__init__(app)
-        self.run, canvas = run, Canvas(app.window.canvas.surface.copy())
-        run.view.draw(canvas, run.offset_s, hud=False)
-        self.freeze(canvas.frosted())
-
-
-class Pause(_Interlude):
+class Pause(Interlude):
     caption = "Paused"
 
     def __init__(self, app: App, run: Run, voyage: Voyage | None) -> None:
@@ -41,7 +40,7 @@ class Pause(_Interlude):
             voyage.save()
 
     def _sheet(self) -> FRect:
-        return self.sheet(880, 480)
+        return self.sheet(880, 480 + 30 * self.run.world.rules.expedition.on)
 
     def _abandon(self) -> None:
         if self._abandoning and self._voyage:
@@ -53,13 +52,15 @@ class Pause(_Interlude):
         app = self.app
         items = [
             Item("Resume", self.back),
+            *[Item("Your ship", lambda: app.push(ClassScreen(app, self.run)))]
+            * self.run.world.rules.expedition.roster.on,
             Item("Settings", lambda: app.push(SettingsScreen(app, self.draw_frozen(app.window.canvas)))),
             replay_item(app, self.run),
             Item("Save and leave" if self._voyage else "Leave", lambda: app.pop(2)),
         ]
         if self._voyage:
             items.append(Item("Really abandon it?" if self._abandoning else "Abandon voyage", self._abandon))
-        return stack(items, self._sheet().x + 32, self._sheet().y + 104, 290, 50)
+        return stack(items, self._sheet().x + 32, self._sheet().y + 100, 290, 48)
 
     def handle(self, event: Input) -> None:
         super().handle(event)
@@ -71,7 +72,9 @@ class Pause(_Interlude):
         draw_heading(canvas, sheet, "Paused")
         draw_gold(canvas, ship.gold, sheet.right - 32, sheet.y + 48)
         self.draw_rows(canvas, self.items())
-        canvas.text(objective(world, ship), (sheet.x + 34, sheet.bottom - 72), theme.PROSE, theme.BRASS)
+        canvas.text(
+            self.run.view.aim or objective(world, ship), (sheet.x + 34, sheet.bottom - 72), theme.PROSE, theme.BRASS
+        )
         facts = (
             f"Level {world.level}  ·  {theme.clock(world.tick * TICK_S)} at sea  ·  {ship.tally.sinkings:.0f} sunk"
         )
@@ -91,10 +94,42 @@ class Pause(_Interlude):
                 canvas.icon(
                     "check" if mine else "minus", (x, y), 20 if mine else 12, theme.GREEN if mine else theme.FAINT
                 )
+        if world.rules.expedition.business.refits:
+            refits = [title_of(refit.name) for refit in REFITS if has(kit_of(world, ship).refits, refit)]
+            canvas.rule(left, sheet.right - 32, sheet.y + 452)
+            text = f"Refits: {', '.join(refits).lower() or 'none'}"
+            canvas.text(text, (left + 4, sheet.y + 476), theme.STRONG, theme.CREAM if refits else theme.MUTED)
         self.draw_footer(canvas, "Resume")
 
 
-class ChartScreen(_Interlude):
+def _legend(world: Any) -> list[tuple[str, theme.Colour, str]]:
+    """Of what this game's chart can show."""
+    systems, sites = world.rules.expedition, world.rules.expedition.sites
+    beacons = (
+        ("key", colour, f"The {beacon_name(n).lower()} beacon") for n, colour in enumerate(theme.BEACON_COLOURS)
+    )
+    rows = (
+        (True, ("ship", theme.CREAM, "Your ship")),
+        (True, ("ship", theme.RED, "An enemy in sight")),
+        (world.rules.ally_count, ("ship", theme.GREEN, "An ally in sight")),
+        (True, ("anchor", theme.CREAM, "A port")),
+        (True, ("crate", theme.BRASS, "A crate of gold")),
+        (True, ("skull", theme.RED, "The boss fleet" if systems.keys.on else "The boss fleet, as last seen")),
+        (True, ("ring", theme.RED, "Its barrier" if systems.keys.on else "Where rumour puts it")),
+        *((systems.keys.on, beacon) for beacon in beacons),
+        (systems.business.contracts, ("scroll", theme.VIOLET, "Your contract")),
+        (sites.wrecks, (*SITE_LOOKS[SiteKind.WRECK], "A wreck: gold and shot")),
+        (sites.guides, (*SITE_LOOKS[SiteKind.GUIDE], "A pilot, who marks the chart")),
+        (sites.whirlpools, (*SITE_LOOKS[SiteKind.WHIRLPOOL], "A whirlpool: it leads to its twin")),
+        (sites.mines, (*SITE_LOOKS[SiteKind.MINE], "A mine")),
+        (systems.weather.squalls, ("disc", areas.SQUALL, "A squall")),
+        (systems.weather.fogs, ("disc", areas.FOG, "Fog")),
+        (systems.storm.on, ("disc", areas.STORM, "The storm")),
+    )
+    return [row for is_shown, row in rows if is_shown]
+
+
+class ChartScreen(Interlude):
     caption = "Chart"
 
     def handle(self, event: Input) -> None:
@@ -109,15 +144,9 @@ class ChartScreen(_Interlude):
         canvas.text("Chart", (left, chart.y + 24), theme.TITLE)
         facts = f"Level {view.world.level}  ·  {view.ship.tally.explored:.0%} explored"
         canvas.text(facts, (left, chart.y + 62), theme.BODY, theme.MUTED)
-        key = (
-            ("ship", theme.CREAM, "Your ship"),
-            ("ship", theme.RED, "An enemy in sight"),
-            ("anchor", theme.CREAM, "A port"),
-            ("crate", theme.BRASS, "A crate of gold"),
-            ("skull", theme.RED, "The boss fleet, as last seen"),
-            ("ring", theme.RED, "Where rumour puts it"),
-        )
-        for place, (icon, colour, meaning) in enumerate(key):
-            canvas.icon(icon, (left + 9, chart.y + 116 + 34 * place), 17, colour)
-            canvas.text(meaning, (left + 30, chart.y + 115 + 34 * place))
+        legend = _legend(view.world)
+        for place, (icon, colour, meaning) in enumerate(legend):
+            y = chart.y + 106 + min(34, 520 // len(legend)) * place
+            canvas.icon(icon, (left + 9, y), 17, colour)
+            canvas.text(meaning, (left + 30, y - 1))
         draw_keys(canvas, f"`{self.app.window.controls.label('chart')}` Close")

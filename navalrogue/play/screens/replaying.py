@@ -21,6 +21,7 @@ _SKIP_S = 5
 
 class Replaying(Observing):
     caption = "Replay"
+    lift = 112
 
     def __init__(self, app: App, replay: Replay, speed: float = 1.0) -> None:
         super().__init__(app, speed, "hidden")
@@ -76,7 +77,7 @@ class Replaying(Observing):
 
     def draw(self, canvas: Canvas) -> None:
         setup, line, track = self.replay.header.setup, self._timeline(), self._track()
-        self.draw_scene(canvas, self.playback.offset_s, Path(setup.agent).stem or "You", Path(setup.opponent).stem)
+        self.draw_scene(canvas, self.playback.offset_s, Path(setup.agent).stem or "You", setup)
         share = self.replay.position / max(self._last, 1)
         canvas.panel(line)
         canvas.bar(track, share, theme.BRASS)

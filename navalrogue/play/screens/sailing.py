@@ -5,12 +5,13 @@ from pathlib import Path
 
 from pygame import FRect
 
-from navalrogue.actions import Actions
+from navalrogue.actions import ALL_BRANCHES, Actions
 from navalrogue.play.app import App, Screen
 from navalrogue.play.controls import Input
 from navalrogue.play.hud.chart import MINIMAP_RADIUS
 from navalrogue.play.hud.gauges import MARGIN
 from navalrogue.play.hud.hints import Hints
+from navalrogue.play.keys import Deal
 from navalrogue.play.match import Match
 from navalrogue.play.run import Run
 from navalrogue.play.screens.endings import Ending, Spoils
@@ -19,23 +20,26 @@ from navalrogue.play.screens.port import Port
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.voyage import Voyage
+from navalrogue.rules.expedition.abilities import can_use
 from navalrogue.rules.trade import in_port
 from navalrogue.state import Outcome
 
 _AUTOSAVE_S = 20.0
+_ABILITY = list(ALL_BRANCHES).index("ability")
 
 
 class Sailing(Screen):
-    """`voyage` is None in a duel, where nothing is kept. `again` starts another game of the same kind."""
+    """`voyage` is None where nothing is kept. `again` starts another game of the same kind."""
 
     caption = "At sea"
+    again_label = ""  # if not by the environment
 
     def __init__(
         self, app: App, match: Match, voyage: Voyage | None, again: Callable[[], None], record_to: Path | None
     ) -> None:
         super().__init__(app)
         self.run, self.voyage, self._again = Run(match, app.window, record_to), voyage, again
-        self.hints, self.run.view.spectating = Hints(), False
+        self.hints, self.run.view.controls = Hints(), app.window.controls
         self._unsaved_s, self._end_noted = 0.0, False
         self._buttons: dict[str, FRect] = {}  # by the command that a click gives
 
@@ -46,20 +50,24 @@ class Sailing(Screen):
         command = event.command
         if event.click and event.pointer:
             command = next((name for name, rect in self._buttons.items() if rect.collidepoint(event.pointer)), "")
-        if self.run.ended:
+        if self.run.ended or self.run.view.click_slot(event):
             return
         if command in ("pause", "away"):
             self.app.push(Pause(self.app, self.run, self.voyage))
         elif command == "chart":
             self.app.push(ChartScreen(self.app, self.run))
-        elif command == "trade" and self.voyage and self._can_dock():
+        elif command == "trade" and self._can_dock():
             self.app.push(Port(self.app, self.run, self.voyage))
 
     def _orders(self) -> Actions:
-        return self.app.window.controls.take_action(bool(self.run.view.ship.orders.anchor))
+        world, window = self.run.world, self.app.window
+        action = window.controls.take_action(world, Deal())
+        if action[_ABILITY] and not can_use(world, self.run.view.ship, int(action[_ABILITY]) - 1):
+            window.sound.play("refuse")
+        return action
 
     def update(self, seconds: float) -> None:
-        run, profile = self.run, self.app.profile
+        run = self.run
         run.advance(seconds, self._orders)
         if run.ended:
             self._end()
@@ -69,6 +77,10 @@ class Sailing(Screen):
             if self._unsaved_s > _AUTOSAVE_S:
                 self._unsaved_s = 0
                 self.voyage.save(wait=False)
+        self.advise(seconds)
+
+    def advise(self, seconds: float) -> None:
+        run, profile = self.run, self.app.profile
         if profile.preferences.hints and (
             learned := self.hints.update(run.world, run.view.ship, profile.hints_learned, seconds)
         ):
@@ -83,7 +95,9 @@ class Sailing(Screen):
             if self.voyage:
                 self.voyage.save() if choosing else self.voyage.finish(world)
         if self.run.seen_out:
-            ending = Ending(self.app, self.run, self.voyage, self._again)
+            env = self.run.match.setup.env
+            label = self.again_label or ("Duel again" if env == "Duel" else f"New {env.lower()}")
+            ending = Ending(self.app, self.run, self.voyage, label, self._again)
             self.app.push(Spoils(self.app, self.run, self.voyage, ending) if self.voyage and choosing else ending)
 
     def draw(self, canvas: Canvas) -> None:
@@ -98,9 +112,14 @@ class Sailing(Screen):
         canvas.icon("pause", pause.center, 14, theme.MUTED)
         if self._can_dock():
             prompt = f"`{controls.label('trade')}` Enter port"
-            self._buttons["trade"] = canvas.pill(prompt, (canvas.rect.centerx, canvas.rect.h - 48))
+            self._buttons["trade"] = canvas.pill(
+                prompt, (canvas.rect.centerx, canvas.rect.h - 48 - self.run.view.floor)
+            )
+        self.draw_advice(canvas)
+
+    def draw_advice(self, canvas: Canvas) -> None:
         if self.app.profile.preferences.hints:
-            self.hints.draw(canvas, controls)
+            self.hints.draw(canvas, self.app.window.controls)
 
     def leave(self) -> None:
         if self.voyage:

@@ -2,59 +2,39 @@
 
 import cmath
 import math
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 import pygame
-from pygame import FRect
+from pygame import FRect, Surface
 
-from navalrogue.ai import shipped_trees
-from navalrogue.config import Config
+from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import named
 from navalrogue.play.app import App, Screen
 from navalrogue.play.controls import Input
-from navalrogue.play.match import LAST_LEVEL, Launcher, Match, Setup
+from navalrogue.play.match import LAST_LEVEL, Match, Setup
+from navalrogue.play.screens.fitting import FittingOut
 from navalrogue.play.screens.loading import launching
 from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_ornament
-from navalrogue.play.screens.sailing import Sailing
 from navalrogue.play.screens.settings import SettingsScreen
-from navalrogue.play.stored.saves import SavedGame, Slot, list_saves, read_save, resume
+from navalrogue.play.screens.starts import Options, Starts
+from navalrogue.play.stored.saves import list_saves
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
-from navalrogue.play.ui.menu import Item, next_of, stack
-from navalrogue.play.voyage import DIFFICULTIES, SIZES, Voyage, new_setup, random_level, voyage_settings
+from navalrogue.play.ui.menu import Item, side_by_side, stack
+from navalrogue.play.voyage import DIFFICULTIES, SIZES, discard, random_level
 from navalrogue.render import orbit, ship_pose
 from navalrogue.state import PLAYER, TICK_S
 from navalrogue.upgrades import UPGRADES
 
-_LEFT, _WIDTH = 64, 400
+_LEFT, _WIDTH, _REMOVE_WIDTH = 64, 400, 88
 _DIGITS = {getattr(pygame, f"KSCAN_{pad}{digit}"): digit for digit in "0123456789" for pad in ("", "KP_")}
-_NOTES = {
-    "Calm": "Enemies hit softly and reload slowly, and you start with gold.",
-    "Normal": "The enemies that the agents meet.",
-    "Savage": "Enemies hit harder and take longer to sink.",
-    "corsair": "Chases, turns its broadside and fires.",
-    "privateer": "Leads its shots, rounds islands and retreats when hurt.",
-    "admiral": "Dodges, takes the wind and fights as a fleet.",
-}
 
 
-class Options(NamedTuple):
-    """From the command line."""
+def open_title(app: App, options: Options, first: str = "") -> Screen:
+    """`first` is where to go on to at once: "voyage", "expedition", "fitting out" or "tutorial"."""
 
-    launch: Launcher
-    policies: Sequence[str] = ()  # opponents to offer besides the shipped trees
-    level: int | None = None
-    opponent: str | None = None
-    config: Config = None
-    record_to: Path | None = None
-
-
-def open_title(app: App, options: Options, set_sail: bool) -> Screen:
     def title(demo: Match) -> Title:
-        return Title(app, options, demo, set_sail)
+        return Title(Starts(app, options), demo, first)
 
     return launching(app, lambda: options.launch(Setup(level=random_level(), agent="admiral")), title)
 
@@ -62,17 +42,15 @@ def open_title(app: App, options: Options, set_sail: bool) -> Screen:
 class Title(MenuScreen):
     caption = "Main menu"
 
-    def __init__(self, app: App, options: Options, demo: Match, set_sail: bool) -> None:
-        super().__init__(app)
-        self._options, self._demo, self._set_sail = options, demo, set_sail
-        self._opponents = list(
-            dict.fromkeys([*shipped_trees(), *options.policies, *filter(None, [options.opponent])])
-        )
-        self.choices = app.profile.choices.model_copy()
-        if options.level is not None:
-            self.choices.level = options.level
-        if options.opponent or self.choices.opponent not in self._opponents:
-            self.choices.opponent = options.opponent or self._opponents[0]
+    def __init__(self, starts: Starts, demo: Match, first: str) -> None:
+        super().__init__(starts.app)
+        self._starts, self.choices, self._demo = starts, starts.choices, demo
+        self._first = {
+            "voyage": starts.new_voyage,
+            "expedition": starts.new_expedition,
+            "fitting out": self._fit_out,
+            "tutorial": starts.teach,
+        }.get(first)
         self._offset_s, self._angle_rad = 0.0, cmath.phase(demo.batch.worlds["ships"]["heading"][0, PLAYER]) + 0.9
         self._reported: set[str] = set()
         self.uncovered()
@@ -83,61 +61,73 @@ class Title(MenuScreen):
         for fault in set(faults) - self._reported:
             self.app.window.notify(fault)
         self._reported.update(faults)
-        self.menu.focus = 0
+        self.menu.focus, self._removing = 0, False
 
     def back(self) -> None:
         self.menu.focus = len(self.items()) - 1
 
-    def _choose(self, name: str, value: object) -> None:
-        setattr(self.choices, name, value)
-        self.app.change(lambda profile: setattr(profile.choices, name, value))
-
-    def _chooser(self, label: str, name: str, choices: list[str], note: str = "") -> Item:
-        value = getattr(self.choices, name)
-        return Item(
-            label,
-            value=Path(value).stem,
-            adjust=lambda step: self._choose(name, next_of(choices, value, step)),
-            note=note or _NOTES.get(value, ""),
-        )
-
     def _step_level(self, step: int) -> None:
         level = (-1 if self.choices.level is None else self.choices.level) + step
-        self._choose("level", None if level < 0 else min(level, LAST_LEVEL))
+        self._starts.choose("level", None if level < 0 else min(level, LAST_LEVEL))
 
-    def _continue_item(self) -> Item:
+    def _saved_items(self, row: FRect) -> list[Item]:
         saved = self.saves[0]
-        world = named(saved.world)[0]
-        note = f"Level {world.level}, {theme.clock(world.tick * TICK_S)} at sea, {world.ships[PLAYER].gold} gold."
-        item = Item("Continue", partial(self._continue, saved), note=note)
+        world, kind = named(saved.world)[0], saved.header.setup.env
+        facts = f"{kind:.20}, level {world.level}, {theme.clock(world.tick * TICK_S)} at sea"
+        go_on = Item(
+            "Continue", partial(self._starts.go_on, saved), note=f"{facts}, {world.ships[PLAYER].gold} gold."
+        )
         if len(self.saves) > 1:
-            item.value, item.adjust = f"Level {world.level}", self._turn_saves
-        return item
+            go_on.note += f" {'X' if self.app.window.controls.using_pad else 'Delete'} removes it."
+            go_on.value, go_on.adjust = f"Level {world.level}", self._turn_saves
+        remove = Item("Sure?" if self._removing else "Remove", self._remove, note=f"{facts}.", centred=True)
+        go_on.rect = row.move_to(w=row.w - _REMOVE_WIDTH - 4)
+        remove.rect = FRect(row.right - _REMOVE_WIDTH, row.y, _REMOVE_WIDTH, row.h)
+        return [go_on, remove]
 
     def _turn_saves(self, step: int) -> None:
         self.saves = self.saves[step:] + self.saves[:step]
 
+    def _remove(self) -> None:
+        if not self._removing:
+            self._removing = True
+            return
+        try:
+            discard(self.app, self.saves[0])
+        except NavalRogueError as error:
+            self.app.window.notify(str(error))
+        self.uncovered()
+
     def items(self) -> list[Item]:
-        level = "Random" if self.choices.level is None else str(self.choices.level)
-        learned = "It learned to fight by reinforcement." * (self.choices.opponent in self._options.policies)
-        starts = [
-            *([self._continue_item()] if self.saves else []),
-            Item("New voyage", self.new_voyage, note="Sink ships, refit in port, and hunt down the boss fleet."),
-            Item("Quick duel", self._duel, note="One ship against its equal, with nothing at stake."),
+        starts, level = self._starts, "Random" if self.choices.level is None else str(self.choices.level)
+        games = [
+            Item("New voyage", starts.new_voyage, note="Sink ships, refit in port, and hunt down the boss fleet."),
+            Item(
+                "New expedition",
+                self._fit_out,
+                note="Choose a ship and allies, and take four keys before the storm.",
+            ),
+        ]
+        short = [
+            Item("Quick duel", starts.duel, note="One ship against its equal, with nothing at stake."),
+            Item("Tutorial", starts.teach, note="Learn to sail, fight and trade in a few minutes."),
         ]
         choosers = [
             Item(
                 "Level", value=level, adjust=self._step_level, note="Type a number. A level is always the same sea."
             ),
-            self._chooser("World", "size", list(SIZES), "A larger sea has more ports and more enemies."),
-            self._chooser("Difficulty", "difficulty", list(DIFFICULTIES)),
-            self._chooser("Opponent", "opponent", self._opponents, learned),
+            starts.chooser("World", "size", list(SIZES), "A larger sea has more ports and more enemies."),
+            starts.chooser("Terrain", "terrain", starts.terrains()),
+            starts.chooser("Difficulty", "difficulty", list(DIFFICULTIES)),
+            starts.chooser("Opponent", "opponent", starts.captains("opponent")),
         ]
         ends = [Item("Settings", self._settings), Item("Quit", self.app.quit)]
-        top = self.app.window.canvas.rect.centery - 80 - 24 * len(starts)
-        stack(starts, _LEFT, top, _WIDTH, 48)
-        stack(choosers, _LEFT, starts[-1].rect.bottom + 20, _WIDTH, 40)
-        return starts + choosers + stack(ends, _LEFT, choosers[-1].rect.bottom + 20, _WIDTH)
+        stack(games, _LEFT, self.app.window.canvas.rect.centery - 150 + 24 * bool(self.saves), _WIDTH, 48)
+        side_by_side(short, games[-1].rect.move(0, 48))
+        stack(choosers, _LEFT, short[-1].rect.bottom + 18, _WIDTH, 40)
+        side_by_side(ends, FRect(_LEFT, choosers[-1].rect.bottom + 18, _WIDTH, 40))
+        saved = self._saved_items(games[0].rect.move(0, -48)) if self.saves else []
+        return saved + games + short + choosers + ends
 
     def handle(self, event: Input) -> None:
         digit, erase = _DIGITS.get(event.scancode), event.scancode == pygame.KSCAN_BACKSPACE
@@ -145,57 +135,28 @@ class Title(MenuScreen):
             typed = "" if self.choices.level is None else str(self.choices.level)
             typed = typed + digit if digit else typed[:-1]
             if int(typed or 0) <= LAST_LEVEL:
-                self._choose("level", int(typed) if typed else None)
+                self._starts.choose("level", int(typed) if typed else None)
+        elif self.saves and self.menu.focus < 2 and (event.scancode == pygame.KSCAN_DELETE or event.button == "X"):
+            self.menu.focus = 1  # which the arrows cannot reach while they turn the saves
+            self._remove()
         else:
             super().handle(event)
+        self._removing &= self.menu.focus == 1
+
+    def _frosted_sea(self) -> Surface:
+        self._draw_sea(canvas := Canvas(self.app.window.canvas.surface.copy()))
+        return canvas.frosted()
 
     def _settings(self) -> None:
-        self._draw_sea(self.app.window.canvas)
-        backdrop = self.app.window.canvas.frosted()
-        self.draw(self.app.window.canvas)
-        self.app.push(SettingsScreen(self.app, backdrop))
+        self.app.push(SettingsScreen(self.app, self._frosted_sea()))
 
-    def new_voyage(self) -> None:
-        self.app.store.refresh()
-
-        def launch() -> Match:
-            config = voyage_settings(self.choices, self.app.profile.upgrades, self._options.config)
-            return self._options.launch(new_setup("Voyage", self.choices, config))
-
-        def sail(match: Match) -> Sailing:
-            voyage = Voyage(self.app, match, Slot.new(self.app.home / "saves"))
-            return Sailing(self.app, match, voyage, self.new_voyage, self._options.record_to)
-
-        self.app.push(launching(self.app, launch, sail))
-
-    def _continue(self, saved: SavedGame) -> None:
-        slot = Slot(saved.path)
-
-        def launch() -> Match:
-            slot.claim()
-            try:
-                latest = read_save(slot.path)  # another copy of the game may have sailed on since it was listed
-                return resume(latest, self._options.launch, self.app.profile.upgrades)
-            except BaseException:
-                slot.release()
-                raise
-
-        def sail(match: Match) -> Sailing:
-            voyage = Voyage(self.app, match, slot)
-            return Sailing(self.app, match, voyage, self.new_voyage, self._options.record_to)
-
-        self.app.store.refresh()
-        self.app.push(launching(self.app, launch, sail))
-
-    def _duel(self) -> None:
-        setup = new_setup("Duel", self.choices, {"run": {"victory_offers": 0}})
-        sail = partial(Sailing, self.app, voyage=None, again=self._duel, record_to=self._options.record_to)
-        self.app.push(launching(self.app, partial(self._options.launch, setup), sail))
+    def _fit_out(self) -> None:
+        self.app.push(FittingOut(self._starts, self._frosted_sea()))
 
     def update(self, seconds: float) -> None:
-        if self._set_sail:
-            self._set_sail = False
-            self.new_voyage()
+        if first := self._first:
+            self._first = None
+            first()
             return
         self._offset_s += seconds
         self._angle_rad += 0.05 * seconds
@@ -212,7 +173,7 @@ class Title(MenuScreen):
         self.app.window.stage.draw(canvas, batch.worlds, batch.cells[0], camera, self._offset_s)
 
     def draw(self, canvas: Canvas) -> None:
-        if self._set_sail:
+        if self._first:
             canvas.surface.fill(theme.INK)
             return
         self._draw_sea(canvas)

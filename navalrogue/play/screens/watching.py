@@ -58,6 +58,10 @@ class Watching(Observing):
             self._outlines[root] = outline_of(self.match.batch.trees[root])
         return self._outlines.get(root)
 
+    def scores(self) -> list[float]:
+        marks = self.match.batch.marks[0, self.view.followed]
+        return list(marks["score"].tolist())
+
     def _swap_helm(self) -> None:
         self.at_helm = not self.at_helm
         if self.at_helm:
@@ -85,14 +89,13 @@ class Watching(Observing):
     def handle(self, event: Input) -> None:
         if not self.at_helm or event.scancode == pygame.KSCAN_ESCAPE:
             super().handle(event)
-        elif not self.use_tool(event):
+        elif not (self.use_tool(event) or self.view.click_slot(event)):
             self._trades.handle(event, self.app.window.controls)
 
     def _orders(self) -> Actions | None:
         if not self.at_helm:
             return None
-        anchored = bool(self.run.world.ships[PLAYER].orders.anchor)
-        return self.app.window.controls.take_action(anchored, self._trades.take())
+        return self.app.window.controls.take_action(self.run.world, self._trades.take())
 
     def step(self) -> None:
         self.paused = True
@@ -101,7 +104,7 @@ class Watching(Observing):
         self._advance(TICK_S)
 
     def _advance(self, seconds: float) -> None:
-        run, self.view.spectating = self.run, not self.at_helm
+        run, self.view.controls = self.run, self.app.window.controls if self.at_helm else None
         run.advance(seconds, self._orders)
         if not run.seen_out:
             return
@@ -110,7 +113,7 @@ class Watching(Observing):
         elif self.match.batch.worlds["run"][0] != run.world.run:
             run.close()
             self._open_run()
-        elif not self.at_helm or self._trades.pending:  # a campaign waits for the victory's choice
+        elif not self.at_helm or self._trades.pending.trade:  # a campaign waits for the victory's choice
             run.tick(self._orders())
 
     def _reload_trees(self) -> None:
@@ -140,7 +143,7 @@ class Watching(Observing):
     def draw(self, canvas: Canvas) -> None:
         setup = self.match.setup
         captain = "You have the helm" if self.at_helm else Path(setup.agent).stem
-        self.draw_scene(canvas, self.run.offset_s, captain, Path(setup.opponent).stem)
+        self.draw_scene(canvas, self.run.offset_s, captain, setup)
         if self.at_helm:
             self._trades.draw(canvas, self.run.world)
 

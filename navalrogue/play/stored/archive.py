@@ -44,7 +44,10 @@ class Header(BaseModel):
 
     def settings(self) -> Settings:
         """Those that this release has. Those that the file lacks keep their defaults."""
-        return load_settings(_known(self.setup.config, Settings))
+        known = _known(self.setup.config, Settings)
+        if isinstance(known.get("terrain"), str):  # a file holds its chart, and sends nobody to read another
+            known["terrain"] = [known["terrain"]]
+        return load_settings(known)
 
     def rules(self) -> Records:
         if self.mission not in Mission.__members__:

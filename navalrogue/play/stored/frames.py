@@ -34,7 +34,17 @@ _SHOWN_FIELDS = (
     *("ships.mind.root", "ships.mind.in_command", "ships.mind.board", "ships.tally.explored"),
     *(
         f"ships.lookout.{name}"
-        for name in ("ships", "crates", "ports", "boss_seen", "rumoured", "boss_m", "explored")
+        for name in (
+            "ships",
+            "crates",
+            "ports",
+            "boss_seen",
+            "rumoured",
+            "boss_m",
+            "explored",
+            "contacts",
+            "foe_count",
+        )
     ),
 )
 _KEPT = (

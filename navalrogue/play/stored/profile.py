@@ -1,8 +1,9 @@
 """What a person keeps between voyages: permanent upgrades, preferences and records."""
 
+import contextlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from navalrogue.errors import NavalRogueError, read_limited
 from navalrogue.files import write_atomically
 from navalrogue.play.match import LAST_LEVEL
 from navalrogue.play.stored.archive import reading, stamped, unstamped
+from navalrogue.settings.systems import MAX_ALLIES
 from navalrogue.upgrades import UPGRADES
 
 MAX_BYTES = 1 << 20
@@ -34,6 +36,7 @@ class _Part(BaseModel):
 class Preferences(_Part):
     volume: Share = 0.7
     music: Share = 0.6
+    brightness: Share = 0.5
     fullscreen: bool = False
     picture: str = "Automatic"
     mouse_steering: bool = False
@@ -48,6 +51,11 @@ class Choices(_Part):
     size: str = "Medium"
     difficulty: str = "Normal"
     opponent: str = "corsair"
+    terrain: str = "Usual"
+    ship: str = "frigate"
+    allies: Annotated[int, Field(ge=0, le=MAX_ALLIES)] = 0
+    ally_ship: str = "frigate"
+    ally: str = "admiral"
 
 
 class Records(_Part):
@@ -88,6 +96,7 @@ class ProfileStore:
     """The profile, in two identical files so that damage to one loses nothing.
 
     A change is applied to what is on disk at that moment, under a lock, so copies of the game share a profile.
+    While neither file can be written, each upgrade is kept as an empty file, for which even a full disk has room.
     """
 
     def __init__(self, folder: Path, report: Callable[[str], None]) -> None:
@@ -110,7 +119,15 @@ class ProfileStore:
                     self._report(f"{error}. It has been left as it is.")
         profile = found[0] if found else Profile()
         profile.grant([key for other in found for key in other.permanent_upgrades])
+        profile.grant([row.key for row in UPGRADES if os.path.lexists(self._token(row.key))])
         return profile, writable
+
+    def _token(self, key: str) -> Path:
+        return self.folder / f"{key}.upgrade"
+
+    def has_kept(self, keys: Collection[str]) -> bool:
+        """Whether these upgrades are on disk."""
+        return set(keys) <= set(self._read()[0].upgrades)
 
     def refresh(self) -> None:
         """Take in what another copy of the game has saved."""
@@ -132,6 +149,9 @@ class ProfileStore:
                 self._write()
         except (NavalRogueError, OSError) as error:
             self._report(f"Progress is not saved yet: {error}")
+            with contextlib.suppress(OSError):
+                for key in self.profile.upgrades:
+                    self._token(key).touch()
 
     def _write(self) -> None:
         profile, writable = self._read()
@@ -143,3 +163,5 @@ class ProfileStore:
         for path in writable:
             write_atomically(path, text)
             self.profile, self._unsaved = profile, []
+        for key in profile.upgrades:
+            self._token(key).unlink(missing_ok=True)

@@ -56,7 +56,7 @@ class SavedGame(NamedTuple):
 
 def saved_columns(world: Records) -> Arrays:
     """Those of the expedition only if the world's rules use it."""
-    left_out = _REBUILT if world["rules"]["extended"][0] else (*_REBUILT, "expedition")
+    left_out = _REBUILT if world["rules"]["expedition"]["on"][0] else (*_REBUILT, "expedition")
     return {name: column for name, column in columns(world).items() if not is_under(name, left_out)}
 
 

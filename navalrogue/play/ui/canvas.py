@@ -204,6 +204,14 @@ class Canvas:
         self.prompt(text, centre)
         return rect
 
+    def chip(self, icon: str, colour: Colour, text: str, at: Point, anchor: str = "midleft") -> FRect:
+        """An icon and a few words on a small panel."""
+        rect = FRect(0, 0, self.measure(text, theme.SMALL_STRONG)[0] + 48, 28).move_to(**{anchor: at})
+        self.panel(rect, theme.GLASS, theme.CLEAR, 14)
+        self.icon(icon, (rect.x + 18, rect.centery), 15, colour)
+        self.text(text, (rect.x + 34, rect.centery - 1), theme.SMALL_STRONG)
+        return rect
+
     def frosted(self) -> Surface:
         """What has been drawn, blurred and dimmed, to go behind a menu."""
         small = pygame.transform.gaussian_blur(pygame.transform.smoothscale(self.surface, (256, 144)), 3)

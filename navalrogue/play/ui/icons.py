@@ -40,6 +40,19 @@ def _mirrored(*points: complex) -> Stroke:
     return _shape(*points, *(-point.conjugate() for point in reversed(points)))
 
 
+def _rays(count: int, width: float, inner: float, outer: float) -> list[Stroke]:
+    ways = (cmath.rect(1, math.tau * n / count) for n in range(count))
+    return [_line(width, way * inner, way * outer) for way in ways]
+
+
+def _cloud(lift: complex) -> list[Stroke]:
+    puffs = ((-0.52 + 0.14j, 0.38), (-0.04 - 0.14j, 0.5), (0.52 + 0.12j, 0.4))
+    base = (-0.52 + 0.1j, 0.52 + 0.1j, 0.52 + 0.52j, -0.52 + 0.52j)
+    return [*(_shape(*_arc(at + lift, size)) for at, size in puffs), _shape(*(at + lift for at in base))]
+
+
+_BOLT = (0.3 - 0.98j, -0.58 + 0.16j, -0.06 + 0.16j, -0.3 + 0.98j, 0.58 - 0.2j, 0.06 - 0.2j)
+
 ICONS = {
     "disc": [_shape(*_arc(0, 0.96))],
     "ring": [_line(0.3, *_arc(0, 0.8))],
@@ -94,6 +107,46 @@ ICONS = {
     "crate": [_shape(-0.9j, 0.9, 0.9j, -0.9)],
     "ship": [_mirrored(-0.98j, 0.64 + 0.76j, 0.4j)],
     "arrow": [_mirrored(-0.96j, 0.42 - 0.22j, 0.13 - 0.34j, 0.13 + 0.55j, 0.3 + 0.92j, 0.74j)],
+    "ball": [_shape(*_arc(0, 0.72)), _cut(_line(0.12, *_arc(0, 0.46, 190, 260)))],
+    "chain": [
+        _line(0.16, -0.5 + 0.5j, 0.5 - 0.5j),
+        *(_shape(*_arc(end * (0.52 - 0.52j), 0.42)) for end in (-1, 1)),
+    ],
+    "grape": [_shape(*_arc(at, 0.27)) for at in (0, *(cmath.rect(0.64, n * math.pi / 3) for n in range(6)))],
+    "flame": [
+        _shape(0.1 - 0.98j, 0.3 - 0.45j, *_arc(0.3j, 0.64, -25, 190), -0.42 - 0.42j, -0.24 - 0.12j, -0.18 - 0.6j),
+        _cut(_shape(0.02 + 0.02j, *_arc(0.52j, 0.25, -20, 200))),
+    ],
+    "oars": [
+        *(_line(0.13, side * 0.75 - 0.8j, side * -0.4 + 0.4j) for side in (-1, 1)),
+        *(_line(0.4, side * -0.4 + 0.42j, side * -0.68 + 0.72j) for side in (-1, 1)),
+    ],
+    "burst": [_shape(*_arc(0, 0.24)), *_rays(8, 0.17, 0.5, 0.88)],
+    "target": [_line(0.15, *_arc(0, 0.6)), _shape(*_arc(0, 0.18)), *_rays(4, 0.15, 0.45, 0.9)],
+    "bolt": [_shape(*_BOLT)],
+    "key": [
+        _line(0.22, *_arc(-0.42 + 0.42j, 0.36)),
+        _line(0.22, -0.14 + 0.14j, 0.76 - 0.76j),
+        *(_line(0.2, at, at + 0.24 + 0.24j) for at in (0.28 - 0.28j, 0.6 - 0.6j)),
+    ],
+    "mine": [_shape(*_arc(0, 0.6)), *_rays(8, 0.18, 0.4, 0.86)],
+    "whirlpool": [_line(0.18, *(cmath.rect(0.08 + n / 60, n * 0.26) for n in range(48)))],
+    "wreck": [
+        _shape(-0.9 - 0.1j, 0.7 + 0.5j, -0.55 + 0.5j),
+        _line(0.16, -0.1 + 0.2j, 0.36 - 0.85j),
+        _line(0.14, -0.14 - 0.66j, 0.62 - 0.32j),
+        _line(0.14, -0.88 + 0.76j, 0.88 + 0.76j),
+    ],
+    "flag": [_line(0.18, -0.6 - 0.85j, -0.6 + 0.85j), _shape(-0.6 - 0.88j, 0.88 - 0.36j, -0.6 + 0.16j)],
+    "scroll": [
+        _mirrored(0.66 - 0.9j, 0.66 + 0.9j),
+        *(_cut(_line(0.15, -0.34 + y * 1j, 0.34 + y * 1j)) for y in (-0.45, 0, 0.45)),
+    ],
+    "cloud": [*_cloud(-0.32j), *(_line(0.14, x + 0.46j, x - 0.16 + 0.86j) for x in (-0.36, 0.08, 0.52))],
+    "storm": [*_cloud(-0.34j), _shape(*(at * 0.6 + 0.4j for at in _BOLT))],
+    "fog": [_line(0.22, x - 0.62 + y * 1j, x + 0.62 + y * 1j) for x, y in ((-0.2, -0.5), (0.2, 0), (-0.1, 0.5))],
+    "moon": [_shape(*_arc(0, 0.86)), _cut(_shape(*_arc(0.42 - 0.3j, 0.72)))],
+    "pointer": [_mirrored(-0.95j, 0.62 - 0.05j, 0.2 - 0.05j, 0.2 + 0.85j)],
     "chevron": [_line(0.3, -0.3 - 0.62j, 0.32, -0.3 + 0.62j)],
     "check": [_line(0.3, -0.68 + 0.05j, -0.2 + 0.55j, 0.7 - 0.55j)],
     "cross": [_line(0.3, -0.55 - 0.55j, 0.55 + 0.55j), _line(0.3, -0.55 + 0.55j, 0.55 - 0.55j)],

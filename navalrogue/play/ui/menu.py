@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from pygame import FRect
 
 from navalrogue.play.controls import Input
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas, Point
+
+T = TypeVar("T")
 
 ROW = 44
 _WAYS = {"up": -1j, "down": 1j, "left": -1, "right": 1}
@@ -42,7 +45,14 @@ def stack(items: list[Item], left: float, top: float, width: float, row: float =
     return items
 
 
-def next_of(choices: Sequence[str], current: str, step: int) -> str:
+def side_by_side(items: list[Item], rect: FRect) -> list[Item]:
+    for place, item in enumerate(items):
+        width = (rect.w + 4) / len(items)
+        item.rect = FRect(rect.x + place * width, rect.y, width - 4, rect.h)
+    return items
+
+
+def next_of(choices: Sequence[T], current: T, step: int) -> T:
     return choices[(choices.index(current) + step) % len(choices)] if current in choices else choices[0]
 
 
@@ -129,7 +139,8 @@ def draw_row(canvas: Canvas, item: Item, focused: bool) -> None:
     canvas.icon("chevron", (chooser.x + 14, rect.centery), 14, arrows, 180)
     canvas.icon("chevron", (chooser.right - 14, rect.centery), 14, arrows)
     if item.share is None:
-        canvas.text(item.value, chooser.center, theme.STRONG, theme.BRASS, "center", room=chooser.w - 48)
+        ink = theme.BRASS if item.enabled else theme.FAINT
+        canvas.text(item.value, chooser.center, theme.STRONG, ink, "center", room=chooser.w - 48)
     else:
         canvas.bar(item.track, item.share, theme.BRASS)
         canvas.icon("disc", (item.track.x + item.share * item.track.w, rect.centery), 14)

@@ -18,6 +18,9 @@ RED = (240, 98, 80)
 DIM_RED = (176, 112, 106)
 GREEN = (118, 214, 146)
 SKY = (126, 200, 244)
+AMBER = (250, 164, 84)
+VIOLET = (206, 164, 250)
+BEACON_COLOURS = ((255, 106, 60), (124, 230, 90), (47, 224, 208), (255, 216, 74))  # by Biome
 
 GLASS = (*INK, 200)  # over the sea
 SLATE = (13, 30, 50, 246)  # under a menu
@@ -54,6 +57,7 @@ BODY = Style(sans["SourceSansPro"], 17)
 STRONG = Style(sans["SourceSansProSemibold"], 17)
 SMALL = Style(sans["SourceSansPro"], 14)
 SMALL_STRONG = Style(sans["SourceSansProSemibold"], 14)
+TINY = Style(sans["SourceSansProSemibold"], 12)
 CAPTION = Style(sans["SourceSansProBold"], 12, 1.4)
 
 
