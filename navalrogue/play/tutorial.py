@@ -10,26 +10,26 @@ from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.trade import in_port
 
 SETUP = Setup(
-    level=0,
+    level=15,  # its wind blows across the sound, and its lagoon is out of the way
     config={
         "terrain": "tutorial",
         **{system: {"on": True} for system in ("roster", "biomes")},
         "keys": {"on": True, "guards": 0, "take_s": 8.0, "lagoon_m": 150.0},
         "business": {"refits": True},
-        "ships": {"enemy": {"ball_damage": 1.0, "reload_s": 7.0, "durability": 35.0}},
+        "ships": {"enemy": {"ball_damage": 0.3, "reload_s": 7.0, "durability": 25.0}},
         "run": {"time_limit_s": 86_400.0, "start_gold": 100},
     },
 )
 
 _ENEMY = 1
-_SOUND_M = 620 + 780j  # where the channel opens out
+_SOUND_M = 620 + 830j  # where the channel opens out
 
 
 class Lesson(NamedTuple):
     title: str
     text: str  # with commands in braces
     done: Test
-    goal_m: Callable[[Any], complex] | None = None  # of the world: where an arrow points meanwhile
+    goal_m: Callable[[Any], complex] | None = None  # of the world: where an arrow leads meanwhile, by sea
     on_a_pad: str = ""  # the text there, if it differs
 
 
@@ -58,12 +58,13 @@ LESSONS = (
         "Hold {furl_sails} to furl them. Furled, you turn faster and a headwind cannot slow you",
         lambda world, ship: ship.sail < 0.2,
     ),
-    Lesson("Stop", "{anchor} drops the anchor", lambda world, ship: ship.anchored),
-    Lesson("Get under way", "{anchor} weighs it again", lambda world, ship: not ship.anchored),
+    Lesson(
+        "Get under way", "{anchor} weighs the anchor, and drops it again", lambda world, ship: not ship.anchored
+    ),
     Lesson(
         "Leave the cove",
-        "Follow the channel north to open water. The minimap shows the coast",
-        lambda world, ship: ship.position_m.imag > _SOUND_M.imag - 40 or ship.lookout.foe_seen,
+        "Follow the arrow through the channel. If you run aground, just steer off",
+        lambda world, ship: ship.position_m.imag > _SOUND_M.imag - 80 or ship.lookout.foe_seen,
         lambda world: _SOUND_M,
     ),
     Lesson(

@@ -175,8 +175,8 @@ def test_the_tutorial_waits_at_each_lesson_until_it_is_done(drive, home):
 
     deeds = (
         *(lambda: game.hold("a", 0.2), lambda: game.hold("w", 2), lambda: game.hold("s", 2)),
-        *(lambda: game.press("space"),) * 2,
-        lambda: carry(world, LESSONS[5].goal_m(world)) or game.press("space"),
+        lambda: game.press("space"),
+        lambda: carry(world, 580 + 830j) or game.press("space"),
         *(lambda: game.hold("e", 0.2), lambda: game.press("tab"), lambda: game.press("z"), sink_the_enemy),
         lambda: carry(world, world.crates[1].position_m),
         lambda: carry(world, world.ports[0].berth_m),

@@ -35,7 +35,7 @@ class _Slot(NamedTuple):
     branch: str
     row: int
     entry: Entry
-    count: str
+    left: str  # volleys or charges
     ready: bool
     lit: bool
     share: float = 0.0  # of the next charge
@@ -60,7 +60,7 @@ def _draw_slot(canvas: Canvas, slot: _Slot, rect: FRect, key: str) -> None:
     canvas.panel(rect, *((theme.LIT_TILE, theme.BRASS_EDGE) if slot.lit else (theme.TILE, theme.CLEAR)), 7)
     canvas.icon(slot.entry.icon, (rect.centerx, rect.y + 19), 22, colour)
     canvas.text(slot.entry.title, (rect.centerx, rect.y + 41), theme.TINY, colour, "center", room=rect.w - 2)
-    canvas.text(slot.count, (rect.right - 5, rect.y + 10), theme.TINY, colour, "midright")
+    canvas.text(slot.left, (rect.right - 5, rect.y + 10), theme.TINY, colour, "midright")
     canvas.text(key, (rect.x + 5, rect.y + 10), theme.TINY, theme.SKY, room=rect.w / 2 - 10)
     if slot.share > 0:
         canvas.bar(FRect(rect.x + 6, rect.bottom - 4, rect.w - 12, 3), slot.share, theme.SKY)

@@ -48,7 +48,10 @@ def _draw_pointer(canvas: Canvas, camera: Camera, offset_m: complex, colour: the
 def _draw_condition(canvas: Canvas, world: Any, other: Any, glossary: Glossary, bar: FRect, in_full: bool) -> None:
     """Round a ship's bar: its class and nerve, its ability and effects, and in full the shot to load for it."""
     kit, is_classed = kit_of(world, other), world.rules.expedition.roster.on
-    vessel, (nerve, colour) = glossary.entry("classes", kit.vessel), _NERVES.get(kit.nerve, ("", theme.CREAM))
+    vessel, (nerve, colour) = (
+        glossary.entry("classes", kit.vessel),
+        _NERVES.get(Nerve(kit.nerve), ("", theme.CREAM)),
+    )
     if is_classed or nerve:
         name = (vessel.title if is_classed else "Enemy") + nerve
         canvas.text(name, (bar.centerx, bar.y - 12), theme.SMALL_STRONG, colour, "center", shadow=True)

@@ -51,9 +51,9 @@ def _draw_contract(canvas: Canvas, world: Any, ship: Any, glossary: Glossary, up
     left_s, right = max(charter.due_tick - world.tick, 0) * TICK_S, MARGIN + _WIDTH - 12
     terms = f"{charter.gold} gold  ·  {theme.clock(left_s)}"
     colour = theme.RED if left_s < 30 else theme.MUTED
-    right = canvas.text(terms, (right, y), theme.SMALL, colour, "midright").x
+    room = canvas.text(terms, (right, y), theme.SMALL, colour, "midright").x - MARGIN - 111
     title = glossary.entry("contracts", charter.contract).title
-    canvas.text(title, (MARGIN + 105, y), theme.SMALL_STRONG, room=max(right - MARGIN - 111, 10))
+    canvas.text(title, (MARGIN + 105, y), theme.SMALL_STRONG, room=max(room, 10))
 
 
 def _draw_allies(canvas: Canvas, world: Any, ship: Any, allies: int, y: float) -> None:

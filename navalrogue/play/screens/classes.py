@@ -61,7 +61,7 @@ def draw_class(canvas: Canvas, sheet: FRect, glossary: Glossary, vessel: Entry) 
             (it, ability_text(it.row), ability_terms(it.row)) for it in glossary.carried(vessel.row, "abilities")
         ],
     }
-    y, step = sheet.y + 180, min(42, 352 / max(sum(map(len, groups.values())), 1))
+    y, step = sheet.y + 180.0, min(42.0, 352 / max(sum(map(len, groups.values())), 1))
     for heading, rows in groups.items():
         canvas.rule(sheet.x + 32, sheet.right - 32, y + 2)
         canvas.text(heading if rows else f"No {heading}", (sheet.x + 32, y + 20), theme.CAPTION, theme.BRASS)

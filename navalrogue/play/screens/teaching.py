@@ -1,13 +1,17 @@
 """The tutorial: a person at the helm, with one lesson at a time."""
 
+import cmath
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from pygame import FRect
 
+from navalrogue.kernels.records import named, zeros
 from navalrogue.play.app import App
 from navalrogue.play.hud.hints import with_keys
 from navalrogue.play.hud.quest import draw_bearing
+from navalrogue.play.keys import action_of
 from navalrogue.play.match import Match
 from navalrogue.play.screens.menus import Interlude, draw_heading
 from navalrogue.play.screens.sailing import Sailing
@@ -15,6 +19,8 @@ from navalrogue.play.tutorial import LESSONS
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, stack
+from navalrogue.state import Route
+from navalrogue.world.routes import follow, route_length_m
 
 _TICKED_S = 1.0  # for which a lesson that is done stays in view
 _WHAT_NEXT = (
@@ -30,9 +36,19 @@ class Teaching(Sailing):
 
     def __init__(self, app: App, match: Match, again: Callable[[], None], record_to: Path | None) -> None:
         super().__init__(app, match, None, again, record_to)
+        self.run.tick(action_of([], anchor=True))  # so that the first lessons can be read in peace
         self.run.view.aim = "Learn the ropes"
         self.number = 0  # of the lesson
         self._done_s: float | None = None  # since it was done
+        batch = match.batch
+        self._chart = batch.chart(0)._replace(cells=named(batch.cells[0]), routes=np.zeros_like(batch.routes[0]))
+        self._route = named(zeros(Route, 1))[0]
+
+    def course_m(self, goal_m: complex) -> complex:
+        """The way to steer for a goal round the land, as long as the whole route."""
+        here_m = self.run.view.ship.position_m
+        follow(self.run.world, self._chart, self._route, here_m, goal_m, False)
+        return cmath.rect(route_length_m(self._route, here_m), cmath.phase(self._route.waypoint_m - here_m))
 
     def advise(self, seconds: float) -> None:
         if self._done_s is not None:
@@ -63,7 +79,7 @@ class Teaching(Sailing):
         if is_done:
             canvas.icon("check", (card.right - 32, y), 22, theme.GREEN)
         elif lesson.goal_m:
-            offset_m = lesson.goal_m(view.world) - view.ship.position_m
+            offset_m = self.course_m(lesson.goal_m(view.world))
             draw_bearing(canvas, (card.right - 76, y), offset_m, view.ship.heading, theme.BRASS)
 
 
