@@ -10,7 +10,7 @@ import pygame
 
 from navalrogue.kernels.records import Records
 from navalrogue.play.ui.canvas import HEIGHT, Canvas, Point, surface_of
-from navalrogue.render import Camera, Renderer, chart_picture
+from navalrogue.render import BRIGHTNESS, Camera, Renderer, chart_picture
 from navalrogue.state import NOBODY
 
 PICTURES = {"Automatic": None, "Full": 1.0, "Half": 0.5}  # the share of the window's width that is drawn
@@ -52,7 +52,7 @@ class Governor:
 
 class Stage:
     def __init__(self, picture: str = "Full", threads: int = min(os.cpu_count() or 1, 4)) -> None:
-        self.picture, self.brightness = picture, 0.5
+        self.picture, self.brightness = picture, BRIGHTNESS
         self.governor = Governor()
         self.renderer = Renderer(64, 36, threads)
         self._units = 1.0  # of the canvas, to a pixel of the picture
@@ -72,7 +72,9 @@ class Stage:
         if size != (renderer.width, renderer.height):
             renderer.resize(*size)
         started_s = time.perf_counter()
-        pixels = renderer.draw(world, cells, _fitted(camera, surface.width / surface.height), offset_s, aiming)
+        pixels = renderer.draw(
+            world, cells, _fitted(camera, surface.width / surface.height), offset_s, aiming, self.brightness
+        )
         self._picture_s = 0.0 if fixed else time.perf_counter() - started_s
         picture = surface_of(pixels)
         if size != surface.size:

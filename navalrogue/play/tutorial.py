@@ -63,7 +63,7 @@ LESSONS = (
     ),
     Lesson(
         "Leave the cove",
-        "Follow the arrow through the channel. If you run aground, just steer off",
+        "The arrow above leads through the channel. If you run aground, just steer off",
         lambda world, ship: ship.position_m.imag > _SOUND_M.imag - 80 or ship.lookout.foe_seen,
         lambda world: _SOUND_M,
     ),

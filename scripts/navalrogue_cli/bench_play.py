@@ -80,6 +80,27 @@ def time_frames(frames: int = 900, threads: int = 2) -> FrameTimes:
     return FrameTimes(float(median_ms), float(p99_ms), frames)
 
 
+def time_video(seconds: float = 6.0, suffix: str = ".mp4") -> float:
+    """Frames a second of `navalrogue replay --out` at its defaults, from reading the replay to the finished file.
+
+    The replay is so many seconds of `admiral` on a voyage. A clip of one frame comes first, untimed, to compile.
+    """
+    from navalrogue.play.stored.recorder import Recorder
+    from navalrogue.play.stored.replays import load_replay
+    from navalrogue.play.video import Clip, write_video
+
+    match = AgentMatch(Setup(level=_LEVEL, agent="admiral"))
+    recorder, counts = Recorder(match.setup, match.batch), []
+    for _ in range(round(seconds * TICKS_PER_S)):
+        recorder.add(match.step(None))
+    with tempfile.TemporaryDirectory() as folder:
+        replay, video = recorder.save(Path(folder)), Path(folder, "video").with_suffix(suffix)
+        for end_s in (0.01, seconds):
+            started_s = time.perf_counter()
+            write_video(load_replay(replay), video, Clip(end_s=end_s), lambda done, _: counts.append(done))
+        return counts[-1] / (time.perf_counter() - started_s)
+
+
 def time_warm_start(repeats: int = 3) -> float:
     """Median seconds from starting a process to the first frame of a new voyage, as in `navalrogue play --new`.
 

@@ -69,7 +69,8 @@ def test_closing_a_menu_with_the_gamepad_uses_no_ability(drive):
 
 
 def test_a_port_restocks_refits_and_signs_and_each_is_saved(drive, home):
-    game = set_out(drive, GALLEON | {"business": {"refit_gold": 100}}).wait(1.1)
+    deliveries = {kind: {"weight": 0.0} for kind in ("bounty", "salvage")}
+    game = set_out(drive, GALLEON | {"business": {"refit_gold": 100}, "contracts": deliveries}).wait(1.1)
     game.world.expedition.kits[0].stock[4] = 2
     assert game.dock(500).item("Restock shot").value == "12 gold"
     game.choose("Restock shot").choose("Sign contract").choose("Refits").press("down", "return", "escape")
@@ -117,6 +118,16 @@ def test_the_weather_and_the_storm_give_warning(drive):
     storm, *others = (text for *_, text in warnings(game.hold("w", 5) and view.world, view.ship))
     assert storm.startswith("In the storm: sail")
     assert others == ["Squall: furl to half sail", "Fog: sight is short", "Night: sight is short"]
+
+
+def test_the_brightness_setting_lightens_the_night(drive):
+    game = set_out(drive, GALLEON | {"night": {"day_s": 10.0}}).wait(5.1)
+    lights = []
+    for share in (0.0, 1.0):
+        game.app.prefer("brightness", share)
+        game.screen.run.view.draw(Canvas(surface := pygame.Surface((160, 90), depth=32)), 0, hud=False)
+        lights.append(sum(pygame.transform.average_color(surface)[:3]))
+    assert lights[1] > 1.2 * lights[0]
 
 
 def test_rows_that_settings_add_are_described_from_their_figures():

@@ -15,6 +15,7 @@ from navalrogue.errors import NavalRogueError, read_limited
 from navalrogue.files import write_atomically
 from navalrogue.play.match import LAST_LEVEL
 from navalrogue.play.stored.archive import reading, stamped, unstamped
+from navalrogue.render import BRIGHTNESS
 from navalrogue.settings.systems import MAX_ALLIES
 from navalrogue.upgrades import UPGRADES
 
@@ -36,7 +37,7 @@ class _Part(BaseModel):
 class Preferences(_Part):
     volume: Share = 0.7
     music: Share = 0.6
-    brightness: Share = 0.5
+    brightness: Share = BRIGHTNESS
     fullscreen: bool = False
     picture: str = "Automatic"
     mouse_steering: bool = False

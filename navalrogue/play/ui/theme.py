@@ -5,6 +5,7 @@ from typing import NamedTuple
 from font_caladea import font_files as serif
 from font_source_sans_pro import font_files_ttf as sans
 
+from navalrogue.render import BIOME_COLOURS
 from navalrogue.state import Outcome
 
 Colour = tuple[int, ...]
@@ -20,7 +21,7 @@ GREEN = (118, 214, 146)
 SKY = (126, 200, 244)
 AMBER = (250, 164, 84)
 VIOLET = (206, 164, 250)
-BEACON_COLOURS = ((255, 106, 60), (124, 230, 90), (47, 224, 208), (255, 216, 74))  # by Biome
+BEACON_COLOURS = tuple(tuple(int(colour).to_bytes(3)) for colour in BIOME_COLOURS)  # by Biome
 
 GLASS = (*INK, 200)  # over the sea
 SLATE = (13, 30, 50, 246)  # under a menu
