@@ -16,6 +16,7 @@ RENDER_SIZE = (640, 360)
 
 _SWING_PER_TICK = 0.1
 _SIDES = (16, 4096)
+_MOST_RENDERERS = 32  # each keeps one world's scenery, in about 30 MB; any further worlds share the last
 
 
 class Screen:
@@ -29,11 +30,11 @@ class Screen:
         self.width, self.height = [whole_number("each side of render_size", side, *_SIDES) for side in size]
         self.simulation = simulation
         self.viewer: Any = None
-        self._renderer: Any = None
+        self._renderers: dict[int, Any] = {}
         self._swings: dict[int, tuple[int, float]] = {}  # of each world's camera, with the tick it was drawn at
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"viewer": None, "_renderer": None}
+        return self.__dict__ | {"viewer": None, "_renderers": {}}
 
     def _swing(self, index: int) -> float:
         """The camera turns at a steady rate to the side whose guns are held."""
@@ -50,9 +51,10 @@ class Screen:
 
         self.simulation.require_whole()
         batch = self.simulation.batch
-        self._renderer = self._renderer or Renderer(self.width, self.height, batch.threads)
-        world = batch.worlds[index : index + 1]
-        pixels = self._renderer.draw(world, batch.cells[index], chase(world, swing=self._swing(index)))
+        world, slot = batch.worlds[index : index + 1], min(index, _MOST_RENDERERS - 1)
+        if slot not in self._renderers:
+            self._renderers[slot] = Renderer(self.width, self.height, batch.threads)
+        pixels = self._renderers[slot].draw(world, batch.cells[index], chase(world, swing=self._swing(index)))
         draw_gauges(pixels, world)
         return to_rgb(pixels)
 
@@ -69,4 +71,4 @@ class Screen:
     def close(self) -> None:
         if self.viewer is not None:
             self.viewer.close()
-        self.viewer = self._renderer = None
+        self.viewer, self._renderers = None, {}

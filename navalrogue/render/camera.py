@@ -4,10 +4,11 @@ import cmath
 from typing import NamedTuple
 
 from navalrogue.errors import whole_number
-from navalrogue.kernels.records import Records, named
+from navalrogue.kernels.jit import entry
+from navalrogue.kernels.records import Array, Records
 from navalrogue.render.tracks import drawn_pose
 from navalrogue.settings import MAX_SHIPS
-from navalrogue.state import PLAYER
+from navalrogue.state import PLAYER, World
 
 _SWING_RAD = 1.2
 _ASTERN, _ASIDE, _ALOFT = 2.7, 0.62, 1.28  # in hull lengths
@@ -22,9 +23,14 @@ class Camera(NamedTuple):
     subject_m: complex = 60 + 0j  # what it must keep in sight: metres ahead and to the left
 
 
+@entry
+def _pose(worlds: Array[World], ship: int, offset_s: float) -> tuple[complex, complex]:
+    return drawn_pose(worlds[0], ship, offset_s)
+
+
 def ship_pose(world: Records, ship: int, offset_s: float = 0.0) -> tuple[complex, complex]:
     """The position and heading at which a ship is drawn. `world` is an array of one record."""
-    position_m, heading = drawn_pose(named(world)[0], whole_number("ship", ship, 0, MAX_SHIPS - 1), offset_s)
+    position_m, heading = _pose(world, whole_number("ship", ship, 0, MAX_SHIPS - 1), float(offset_s))
     return complex(position_m), complex(heading)
 
 

@@ -7,12 +7,13 @@ from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import Array
 from navalrogue.render.canvas import Canvas, Colours, strip_of
-from navalrogue.render.expedition.air import Air, paint_strip
+from navalrogue.render.expedition.air import Air
 from navalrogue.render.expedition.curtains import hang_curtains
 from navalrogue.render.expedition.gunfire import add_missiles, add_seen_events
 from navalrogue.render.expedition.places import add_places
 from navalrogue.render.expedition.ships import add_sighted_ships
 from navalrogue.render.expedition.skies import add_heavens, add_rain, add_storm
+from navalrogue.render.expedition.veils import paint_strip
 from navalrogue.render.expedition.watch import Watch, keep_watch
 from navalrogue.render.expedition.weather import raise_banks, set_light, weather_marks
 from navalrogue.render.lanes import local

@@ -31,14 +31,14 @@ class Cover:
     tree: Kind
     rarer_tree: Kind
     rarest_tree: Kind
-    spacing: int  # the least cubes between trees
+    spacing: float  # the least cubes between trees
     wooded: float  # the share of those places that have one
 
 
 _BY_THE_RULES = [  # in the order of `Biome`
     (0x6A6468, 0x3E3A42, 0x2E2A32, 0xFF6A24, Kind.DEAD_TREE, Kind.DEAD_TREE, Kind.DEAD_TREE, 3, 0.8),
-    (0x86AC62, 0x4F8452, 0xA4A6B0, 0xC9C878, Kind.PINE, Kind.PINE, Kind.MAPLE, 2, 0.95),
-    (0x62D24E, 0x1FA052, 0x4F8A62, 0xF0709A, Kind.JUNGLE_TREE, Kind.PALM, Kind.OAK, 1, 0.62),
+    (0x86AC62, 0x4F8452, 0xA4A6B0, 0xC9C878, Kind.PINE, Kind.PINE, Kind.MAPLE, 2.3, 1.0),
+    (0x62D24E, 0x1FA052, 0x4F8A62, 0xF0709A, Kind.JUNGLE_TREE, Kind.PALM, Kind.OAK, 2, 0.72),
     (0xF0C070, 0xDC9C54, 0xC4693E, 0xB5B060, Kind.CACTUS, Kind.CACTUS, Kind.DEAD_TREE, 4, 0.9),
 ]
 _FOR_SHOW = [  # where the rules have no biomes

@@ -39,6 +39,7 @@ from navalrogue.render.thumbnails import (
     PORT_COLOUR,
     SCENE_ROWS,
     SIZE,
+    VIEW_M,
     WIND,
     Sitting,
     bearing_at,
@@ -53,7 +54,7 @@ from navalrogue.state import PLAYER, Side, World
 
 _FOCAL, _HORIZON = 44.0, 15.0
 _ASTERN, _ALOFT, _SWING_RAD = 2.4, 1.75, 1.2  # the first two in hull lengths
-_FARTHEST_M, _STRIDE = 650.0, 1.05
+_STRIDE = 1.05
 _HAZE, _ZENITH = (196.0, 222.0, 240.0), (84.0, 156.0, 230.0)
 _SHOT, _AIM, _WIND = 0x000000, 0x80FF80, 0xFFFFFF
 _ZONE_DOTS = 24
@@ -78,7 +79,7 @@ def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uin
     east, north = facing.real - left * facing.imag, facing.imag + left * facing.real
     ahead_m, flat_m = left * 0.0 + 1 / sea_nearness(lens, SCENE_ROWS), seen_from(lens, lens.subject_m).real
     for row in range(SCENE_ROWS - 1, -1, -1):
-        slope, sea_m = (row + 0.5 - lens.horizon) / lens.focal, 1 / max(sea_nearness(lens, row), 1 / _FARTHEST_M)
+        slope, sea_m = (row + 0.5 - lens.horizon) / lens.focal, 1 / max(sea_nearness(lens, row), 1 / VIEW_M)
         while True:
             colour, layers = sound(world, cells, start.real + ahead_m * east, start.imag + ahead_m * north)
             ground_m = where(ahead_m > flat_m, layers * world.rules.terrain.layer_m, 0.0)
@@ -86,11 +87,9 @@ def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uin
             if not anywhere(short):
                 break
             ahead_m = where(short, least(ahead_m * _STRIDE, sea_m), ahead_m)
-        colour = where(ahead_m < _FARTHEST_M - 1, colour, DEEP)
+        colour = where(ahead_m < VIEW_M - 1, colour, DEEP)
         sky = blend(_HAZE, _ZENITH, unit(left * 0.0 - 4 * slope))
-        haze = where(
-            ahead_m < _FARTHEST_M - 1, unit(ahead_m * (0.6 / _FARTHEST_M) - 0.15), 1.0 if slope < 0 else 0.55
-        )
+        haze = where(ahead_m < VIEW_M - 1, unit(ahead_m * (0.6 / VIEW_M) - 0.15), 1.0 if slope < 0 else 0.55)
         store(canvas.solids, row_start(lens.stride, row) + column, pack(blend(unpack(colour), sky, haze)))
         store(canvas.nearness, row_start(lens.stride, row) + column, 1.0 / ahead_m)
 
@@ -177,7 +176,7 @@ def _draw_expedition(world: World, canvas: Canvas, lens: Lens, features: Numbers
         _point(canvas, lens, bearing_at(features, NEXT_KEY + 1), 1.0, WAY_TO_KEY)
     for index in members(known_sites(world, world.ships[PLAYER])):
         site = world.expedition.sites[index]
-        if length(site.position_m - lens.position_m) < _FARTHEST_M:
+        if length(site.position_m - lens.position_m) < VIEW_M:
             _mark(canvas, lens, site.position_m, 0.0, SITE_COLOURS[site.kind])
 
 
@@ -199,10 +198,10 @@ def draw_views(
         for column in range(0, SIZE, LANES):
             _draw_ground(canvas, lens, world, sitting.cells[index], column)
         stain_ground(world, canvas, lens, False)
-        _draw_expedition(world, canvas, lens, features)
         _draw_sighted(canvas, lens, world, models, actors[0])
         _draw_gunfire(canvas, lens, world)
         light_lamps(world, canvas, lens, features)
+        _draw_expedition(world, canvas, lens, features)
         _draw_compass(canvas, lens, features)
         develop(canvas, lens, features, sitting.images[place])
     return 0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from navalrogue.batch.threads import MAX_THREADS, run_shares
 from navalrogue.errors import NavalRogueError, is_number, whole_number
 from navalrogue.expedition_state import MAX_SHELLS
+from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import Records, dtype_of, named, zeros
 from navalrogue.render.camera import Camera
 from navalrogue.render.canvas import NEAR_M, Colours, make_canvas
@@ -20,6 +21,7 @@ from navalrogue.render.expedition.watch import Watch
 from navalrogue.render.expedition_passes import paint_air, set_expedition
 from navalrogue.render.finish import draw_marks, finish
 from navalrogue.render.ground import paint_chart
+from navalrogue.render.lanes import LANES, load, store_rgb
 from navalrogue.render.models import voyage_models
 from navalrogue.render.scenery import Scenery
 from navalrogue.render.sky import MAX_WIDTH
@@ -47,11 +49,19 @@ _LIMITS = {
 }
 
 
+@entry
+def _split(pixels: Colours, octets: NDArray[np.uint8]) -> None:
+    whole = len(pixels) // LANES * LANES
+    for index in range(0, whole, LANES):
+        store_rgb(octets, 3 * index, load(pixels, index))
+    for index in range(3 * whole, len(octets)):
+        octets[index] = pixels[index // 3] >> 16 - 8 * (index % 3) & 255
+
+
 def to_rgb(pixels: Colours) -> NDArray[np.uint8]:
     """A new array of rows, columns and three channels."""
     rgb = np.empty((*pixels.shape, 3), np.uint8)
-    for channel, shift in enumerate((16, 8, 0)):
-        rgb[..., channel] = pixels >> shift
+    _split(np.ascontiguousarray(pixels, np.uint32).reshape(-1), rgb.reshape(-1))
     return rgb
 
 
@@ -130,12 +140,15 @@ class Renderer:
             self._level = level
             self._scenery["tiles"]["progress"] = self._stage["tracks"]["known"] = self._watch["known"] = 0
 
-    def _finish(self, number: int, clouds: Colours, extended: bool) -> int:
-        strip = number, self.threads
-        finish(*strip, self._lines[number], self._stage, self._scenery, self._canvas, clouds)
-        if extended:
-            paint_air(*strip, self._stage, self._air, self._canvas, storm_clouds())
-        return draw_marks(*strip, self._stage, self._canvas)
+    def _finish_waiting_strips(
+        self, line: Colours, waiting: Iterator[int], strips: int, clouds: Colours, storms: Colours | None
+    ) -> int:
+        for number in waiting:
+            finish(number, strips, line, self._stage, self._scenery, self._canvas, clouds)
+            if storms is not None:
+                paint_air(number, strips, self._stage, self._air, self._canvas, storms)
+            draw_marks(number, strips, self._stage, self._canvas)
+        return 0
 
     def draw(
         self,
@@ -169,7 +182,9 @@ class Renderer:
         strips = 1 if self.threads == 1 else _STRIPS_PER_THREAD * self.threads
         waiting = [(iter(range(strips)), strips)] * self.threads
         run_shares(_paint_waiting_strips, waiting, *scene, self._canvas, models)
-        run_shares(self._finish, [(number,) for number in range(self.threads)], cloud_panorama(), extended)
+        strips, storms = (strips, storm_clouds()) if extended else (self.threads, None)  # weather is uneven work
+        lines = [(line,) for line in self._lines]
+        run_shares(self._finish_waiting_strips, lines, iter(range(strips)), strips, cloud_panorama(), storms)
         return np.ascontiguousarray(self._canvas.pixels.reshape(self.height, -1)[:, : self.width])
 
     def project(self, position_m: complex, height_m: float) -> tuple[float, float, float] | None:

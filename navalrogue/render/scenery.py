@@ -113,10 +113,10 @@ def _to_port_m(world: World, point_m: complex) -> float:
 
 
 @fast_kernel
-def _is_local_maximum(seed: int, x: int, y: int, radius: int) -> bool:
-    own = chance(seed, x, y)
-    for north in range(-radius, radius + 1):
-        for east in range(-radius, radius + 1):
+def _is_local_maximum(seed: int, x: int, y: int, radius: float) -> bool:
+    own, reach = chance(seed, x, y), int(radius)
+    for north in range(-reach, reach + 1):
+        for east in range(-reach, reach + 1):
             if east * east + north * north <= radius * radius and chance(seed, x + east, y + north) > own:
                 return False
     return True

@@ -35,6 +35,7 @@ SIZE = 64
 SCENE_ROWS = 58  # the gauges are under these
 CENTRE = complex(SIZE / 2, SCENE_ROWS / 2)
 PIXEL_M = 7.0  # of the map
+VIEW_M = 650.0  # how far the view reaches
 
 PORT_COLOUR, FOE_COLOUR, CRATE_COLOUR = 0xFFE020, 0xFF2818, 0xFF9000
 

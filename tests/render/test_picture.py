@@ -76,6 +76,11 @@ def test_scenery_is_right_after_its_window_has_wrapped_round():
     assert (to_rgb(pixels) == picture(simulation, camera)).all()
 
 
+def test_colours_are_split_into_red_green_and_blue():
+    pixels = np.arange(0xFF102030, 0xFF102030 + 42, dtype=np.uint32).reshape(2, 21)[:, ::-2]
+    assert to_rgb(pixels).tolist() == [[[0x10, 0x20, int(pixel) & 255] for pixel in row] for row in pixels]
+
+
 def test_a_point_projects_where_the_lens_puts_it():
     scene, renderer = Scene(), Renderer(400, 200)
     renderer.draw(scene.batch.worlds, scene.batch.cells[0], Camera(CENTRE, 30.0, 1j, horizon=0.25, zoom=1.0))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from navalrogue import NavalRogueError
-from navalrogue_cli.bench_render import time_pixel_steps
+from navalrogue_cli.bench_render import time_expedition_frames, time_pixel_steps, time_rgb_frames
 from navalrogue_envs import make_sb3
 
 DUEL = "NavalRogue/Duel-v0"
@@ -70,6 +70,23 @@ def test_batches_render_each_world_as_a_single_environment_does():
     assert sb3.render().shape == (180, 320, 3)
 
 
+def test_each_world_of_a_batch_keeps_its_own_wakes():
+    single, vector = gym.make(DUEL, **SMALL), gym.make_vec(DUEL, 2, **SMALL)
+    single.reset(seed=0)
+    vector.reset(seed=0)
+    for _ in range(15):
+        single.step([1, 1, 0, 0, 0])
+        vector.step([[1, 1, 0, 0, 0]] * 2)
+        assert (vector.render()[0] == single.render()).all()
+
+
+def test_the_hull_gauge_is_as_long_as_the_hull_is_whole():
+    env = gym.make(DUEL, render_mode="rgb_array", render_size=(161, 91))
+    env.reset(seed=0)
+    env.unwrapped.simulation.batch.worlds["ships"]["durability"] *= 0.25
+    assert (env.render()[91 - 16] == (0x5C, 0xD6, 0x5C)).all(axis=1).nonzero()[0].tolist() == list(range(5, 17))
+
+
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_of_an_environment_draws_its_own_world(duplicate):
     env = gym.make(DUEL, observation="view", **SMALL)
@@ -90,5 +107,8 @@ def test_a_bad_size_is_named(size):
         gym.make(DUEL, render_size=size)
 
 
-def test_the_benchmark_runs():
+def test_the_benchmarks_run():
     assert time_pixel_steps("map", "Duel", num_envs=2, seconds=0.01) > 0
+    assert time_rgb_frames("Duel", num_envs=2, calls=1) > 0
+    median_ms, p99_ms = time_expedition_frames(levels=1, threads=1)
+    assert 0 < median_ms <= p99_ms

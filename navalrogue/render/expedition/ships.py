@@ -169,13 +169,23 @@ def _add_signs(stage: Stage, air: Air, world: World, kit: Kit, actor: Actor) -> 
 
 @fast_kernel
 def _hang_lanterns(stage: Stage, air: Air, actor: Actor, stern_m: float, poop_m: float) -> None:
+    """They grow with distance, so that a ship which has been sighted stands out from the night."""
+    size = max(actor.scale, min(actor.seen_m.real / 110, 2.0))
     for side in (-2.2, 2.2):
         point = on_board(actor, complex(stern_m, side), poop_m + 1.7)
         shine = actor.opacity * air.lamplight
-        add_puff(stage, _on_chart(stage, point), point[2], 2.6 * actor.scale, LAMP, 0.6 * shine, 0.0)
-        add_puff(stage, _on_chart(stage, point), point[2], 0.8 * actor.scale, GLOWING | 0xFFF8D8, 2 * shine, 0.1)
+        add_puff(stage, _on_chart(stage, point), point[2], 2.6 * size, LAMP, 0.6 * shine, 0.0)
+        add_puff(stage, _on_chart(stage, point), point[2], 0.8 * size, GLOWING | 0xFFF8D8, 2 * shine, 0.1)
     point = on_board(actor, complex(0.5 * stern_m), poop_m + 2)
-    add_lamp(stage, air, _on_chart(stage, point), point[2], 27 * actor.scale, LAMP, 0.8 * actor.opacity)
+    add_lamp(
+        stage,
+        air,
+        _on_chart(stage, point),
+        point[2],
+        27 * actor.scale,
+        LAMP,
+        0.8 * actor.opacity * size / actor.scale,
+    )
 
 
 @fast_kernel

@@ -5,11 +5,12 @@ import numpy as np
 from navalrogue.expedition_state import ALL_KEYS, REFITS, SiteKind
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import expedition_kernel, fast_kernel
-from navalrogue.render.canvas import Canvas, Lens, Numbers, row_start, seen_from
+from navalrogue.render.actors import shows_in
+from navalrogue.render.canvas import NEAR_M, Canvas, Lens, Numbers, Strip, on_screen, row_start, seen_from
 from navalrogue.render.colour import average, faded
 from navalrogue.render.expedition.places import BIOME_COLOURS
 from navalrogue.render.lanes import LANES, centres, load, store, where
-from navalrogue.render.thumbnails import CENTRE, PIXEL_M, SCENE_ROWS, SIZE, pointer_tables
+from navalrogue.render.thumbnails import CENTRE, PIXEL_M, SCENE_ROWS, SIZE, VIEW_M, pointer_tables
 from navalrogue.rules.expedition.sites import known_sites, site_radius_m
 from navalrogue.rules.expedition.weather import closed_share
 from navalrogue.senses.expedition_features import ABILITY_NAMES, SHOT_NAMES
@@ -64,12 +65,26 @@ _LAMPS = np.array(
 
 
 @fast_kernel
+def _rows_over(lens: Lens, overhead: bool, seen_m: complex, radius_m: float) -> range:
+    """Those in which the sea may be within a circle."""
+    if overhead:
+        top, bottom = (
+            CENTRE.imag - (seen_m.real + radius_m) / PIXEL_M,
+            CENTRE.imag - (seen_m.real - radius_m) / PIXEL_M,
+        )
+        shows = abs(seen_m.imag) - radius_m < CENTRE.real * PIXEL_M
+    else:
+        top = on_screen(lens, complex(max(seen_m.real + radius_m, NEAR_M)), 0.0).imag
+        bottom = on_screen(lens, complex(max(seen_m.real - radius_m, NEAR_M)), 0.0).imag
+        shows = seen_m.real - radius_m < VIEW_M and shows_in(lens, Strip(0, SIZE), seen_m, radius_m)
+    return range(max(int(top), 0), min(int(bottom + 1), SCENE_ROWS) if shows else 0)
+
+
+@fast_kernel
 def _stain(canvas: Canvas, lens: Lens, overhead: bool, centre_m: complex, radius_m: float, colour: int) -> None:
     """The ground within a circle, or with a radius below zero the ground outside it."""
-    seen_m, reach_m = seen_from(lens, centre_m), SIZE * PIXEL_M * (0.7 if overhead else 2.0)
-    if radius_m > 0 and max(abs(seen_m.real), abs(seen_m.imag)) > reach_m + radius_m:
-        return
-    for row in range(SCENE_ROWS):
+    seen_m = seen_from(lens, centre_m)
+    for row in _rows_over(lens, overhead, seen_m, radius_m) if radius_m > 0 else range(SCENE_ROWS):
         ahead_m = centres() * 0.0 + (CENTRE.imag - row - 0.5) * PIXEL_M
         for column in range(0, SIZE, LANES):
             index, pixel_m = row_start(lens.stride, row) + column, centres() * 0.0 + PIXEL_M
@@ -79,7 +94,7 @@ def _stain(canvas: Canvas, lens: Lens, overhead: bool, centre_m: complex, radius
             along_m, across_m = ahead_m - seen_m.real, (CENTRE.real - column - centres()) * pixel_m - seen_m.imag
             inside = (radius_m * radius_m - along_m * along_m - across_m * across_m) * radius_m > 0.0
             under = load(canvas.solids, index)
-            store(canvas.solids, index, where(inside, average(under, colour), under))
+            store(canvas.solids, index, where(inside & (ahead_m < VIEW_M - 1), average(under, colour), under))
 
 
 @expedition_kernel

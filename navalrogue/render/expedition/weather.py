@@ -10,7 +10,8 @@ from navalrogue.kernels.records import Array, assign, dtype_of, for_kernels
 from navalrogue.kernels.vectors import clamp, length, squared
 from navalrogue.render.canvas import Lens, on_screen, seen_from
 from navalrogue.render.colour import GLOWING, lerp
-from navalrogue.render.expedition.air import FAR_M, Air, Bank, Vapour, clearness, in_this_light
+from navalrogue.render.expedition.air import FAR_M, Air, Bank, Vapour, in_this_light
+from navalrogue.render.expedition.veils import clearness
 from navalrogue.render.expedition.watch import Watch
 from navalrogue.render.lanes import LANES, anywhere, centres, least, most, root, store
 from navalrogue.render.stage import Stage
@@ -82,7 +83,7 @@ def set_light(stage: Stage, air: Air, world: World, watch: Watch, brightness: fl
     moonlight, gloom = lerp(0.2, 0.62, brightness), 1 - rain * lerp(0.55, 0.1, brightness) * (1 - 0.6 * night)
     air.red = gloom * lerp(1 + 0.17 * evening, 0.62 * moonlight, night) * (1 - 0.14 * rain)
     air.green = gloom * lerp(1 - 0.07 * evening, 0.84 * moonlight, night)
-    air.blue = gloom * lerp(1 - 0.22 * evening, 1.3 * moonlight, night)
+    air.blue = gloom * lerp(1 - 0.22 * evening, 1.3 * moonlight, night) * (1 + 0.14 * rain)
     air.greyness = max(max(0.45 * night, 0.45 * rain), max(0.5 * mist, 0.15 * evening))
     air.lamplight = clamp(1.2 * night + 0.3 * evening + 0.4 * rain, 0.0, 1.0)
     air.clear_m, air.bank_count, air.curtain_count, air.lamp_count = (
