@@ -23,7 +23,10 @@ _OPEN_WATER = {"water_height_cubes": 38}  # a few islands to fight round
 _EXPEDITION = {
     "terrain": ["perlin", "cellular", "voronoi", "clusters"],
     "enemies": {"per_port": 1},
-    "boss": {"distance_m": 700},
+    "boss": {"distance_m": 700, "escorts": 3},
+    "ships": {"enemy": {"durability": 36}, "escort": {"durability": 110}, "flagship": {"durability": 260}},
+    "ports": {"repair_gold_per_point": 1},
+    "loot": {"min_gold": 60, "max_gold": 120},
     "run": {"time_limit_s": 1800},
     **{system: {"on": True} for system in ("roster", "biomes", "keys", "morale", "director", "storm", "night")},
     "sites": {"rocks": 24, "mines": 14, "whirlpools": 2, "wrecks": 4, "guides": 3},

@@ -10,7 +10,7 @@ from navalrogue.kernels.vectors import either_way, relative, squared
 from navalrogue.rules.expedition.abilities import has_charge
 from navalrogue.rules.expedition.business import can_afford_business, errand_of, port_at
 from navalrogue.rules.expedition.effects import mean_damage, resistance
-from navalrogue.rules.expedition.kits import kit_of, leader_of
+from navalrogue.rules.expedition.kits import full_energy, kit_of, leader_of
 from navalrogue.rules.expedition.munitions import stock_share
 from navalrogue.rules.expedition.weather import calm_m, closed_share, is_in_fog, nearest_cloud_m, sight_share
 from navalrogue.rules.gunnery import range_m
@@ -51,7 +51,7 @@ def _condition(world: World, ship: Ship, seen: Any) -> None:
 def _outfit(world: World, ship: Ship, seen: Outfit) -> None:
     kit, systems, can_refit = kit_of(world, ship), world.rules.expedition, False
     _condition(world, ship, seen)
-    seen.energy, seen.boldness = kit.energy / systems.roster.energy, kit.boldness
+    seen.energy, seen.boldness = kit.energy / full_energy(world, ship), kit.boldness
     seen.stock_left = stock_share(world, ship)
     seen.can_restock = seen.stock_left < 1 and can_afford_business(world, ship, Business.RESTOCK.value)
     seen.loaded[kit.shot] = has(kit.shots, kit.shot)

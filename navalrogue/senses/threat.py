@@ -3,15 +3,17 @@
 from typing import NamedTuple
 
 from navalrogue.kernels.bits import has
-from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import clamp, dot, scaled, squared
+from navalrogue.kernels.jit import expedition_kernel, kernel
+from navalrogue.kernels.vectors import clamp, dot, relative, scaled, squared
 from navalrogue.rules.gunnery import fall_s
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.state import NOBODY, Ball, Ship, World
 
+_SCATTER = 0.2  # tangent of the angle between two balls
+
 
 class Volley(NamedTuple):
-    """The mean of one ship's balls in the air."""
+    """The mean of one ship's balls in the air, or of those that fly one way if it has fired all round."""
 
     balls: int
     position_m: complex
@@ -27,22 +29,30 @@ def _miss_squared(world: World, ship: Ship, ball: Ball) -> float:
     return squared(offset_m + scaled(closing_mps, nearest_s))
 
 
+@expedition_kernel
+def _fly_apart(world: World, ball: Ball, other: Ball) -> bool:
+    """By more than the guns scatter."""
+    course = relative(ball.velocity_mps, other.velocity_mps)
+    return world.rules.expedition.roster.on and abs(course.imag) > _SCATTER * course.real
+
+
 @kernel
 def incoming_volley(world: World, ship: Ship) -> Volley:
     """The hostile volley within the range of sight that will pass nearest; of no balls if there is none."""
     sight_m = world.rules.sailing.sight_m
-    shooter, judged, least = NOBODY, 0, 1e18
+    shooter, judged, least, latest, nearest = NOBODY, 0, 1e18, 0, 0
     for index in range(world.ball_count):
         ball = world.balls[index]
-        if has(ball.targets, ship.index) and not has(judged, ball.shooter):
-            judged |= 1 << int(ball.shooter)
+        is_new = not has(judged, ball.shooter) or _fly_apart(world, ball, world.balls[latest])
+        if has(ball.targets, ship.index) and is_new:
+            judged, latest = judged | 1 << int(ball.shooter), index
             miss_squared = _miss_squared(world, ship, ball)
             if miss_squared < least and squared(ball.position_m - ship.position_m) <= sight_m * sight_m:
-                shooter, least = int(ball.shooter), miss_squared
+                shooter, least, nearest = int(ball.shooter), miss_squared, index
     balls, position_m, mean_velocity_mps, mean_fall_s = 0, 0j, 0j, 0.0
     for index in range(world.ball_count if shooter != NOBODY else 0):
         ball = world.balls[index]
-        if ball.shooter == shooter:
+        if ball.shooter == shooter and not _fly_apart(world, ball, world.balls[nearest]):
             balls += 1
             position_m += ball.position_m
             mean_velocity_mps += ball.velocity_mps

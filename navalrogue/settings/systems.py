@@ -26,7 +26,10 @@ class Roster(System):
     withheld_shots: Annotated[Any, Names("shot"), MANY] = naming([], "Shot that the player's side sails without")
     withheld_abilities: Annotated[Any, Names("ability"), MANY] = naming([], "The same for abilities")
     energy: float = figure(100.0, 1, 1000, "Energy that a ship can hold")
-    energy_per_s: float = figure(2.0, 0, 1000, "Energy that it regains")
+    energy_per_s: float = figure(3.0, 0, 1000, "Energy that it regains")
+    enemy_energy: float = figure(
+        0.35, 0.01, 10, "Times both of those for enemies and the boss fleet, but not in a duel"
+    )
 
 
 class Biomes(System):
@@ -38,10 +41,10 @@ class Biomes(System):
 
 class Keys(System):
     on: bool = switch("The boss fleet lies behind a barrier, which the keys of four beacons open")
-    guards: int = figure(1, 0, 3, "Enemies at each beacon")
+    guards: int = figure(2, 0, 3, "Enemies at each beacon")
     zone_m: float = figure(70.0, 30, 400, "How near to a beacon a ship must stay")
     take_s: float = figure(15.0, 1, 600, "For how long; the count runs back while no ship is there")
-    return_s: float = figure(60.0, 10, 86_400, "A sunk guard returns after this, unless its beacon is taken")
+    return_s: float = figure(90.0, 10, 86_400, "A sunk guard returns after this, unless its beacon is taken")
     lagoon_m: float = figure(200.0, 150, 1000, "Radius of the barrier")
 
 
@@ -100,7 +103,7 @@ class Storm(System):
     start_s: float = figure(900.0, 0, 86_400, "When it begins to close")
     end_s: float = figure(1700.0, 1, 86_400, "When it stops")
     eye_m: float = figure(380.0, 50, 5000, "Radius of the calm that is then left")
-    damage_per_s: float = figure(0.6, 0, 1000, "Durability lost inside it")
+    damage_per_s: float = figure(0.8, 0, 1000, "Durability lost inside it")
 
 
 class Weather(System):

@@ -13,7 +13,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import from_angle, length, relative
 from navalrogue.rules.expedition.abilities import can_use
 from navalrogue.rules.expedition.effects import is_met, resistance
-from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.kits import full_energy, kit_of
 from navalrogue.rules.expedition.munitions import has_shot
 from navalrogue.rules.gunnery import range_m
 from navalrogue.senses.expedition import nearest_shell
@@ -94,8 +94,8 @@ def _is_called_for(world: World, ship: Ship, row: int, hurt_below: float, least_
     if ability.evades or ability.absorbs:
         return _is_about_to_be_hit(world, ship, ability, least_share)
     if ability.repairs:
-        is_safe = not foes or not (ability.fragile or ability.silences)
-        return is_safe and ship.durability < hurt_below * ship.max_durability
+        hull = ship.durability / ship.max_durability
+        return hull < hurt_below and not (foes and (ability.fragile or hull > 1 - ability.repairs))
     if not foes or (has(world.fleet, ship.lookout.contacts[0]) and not world.roused):
         return False
     return ability.blast_m > 0 or (
@@ -108,11 +108,12 @@ def use_abilities(
     world: World, ship: Ship, hurt_below: float = 0.85, least_share: float = 0.3, reserve: float = 0.2
 ) -> Status:
     """Uses the first ability that is called for: to parry a shell, or a volley of which `least_share` would hit;
-    to mend a hull below `hurt_below`; or to attack, while that leaves `reserve` of the energy. Fails otherwise."""
+    to mend a hull below `hurt_below`, in a fight only if none of it can be wasted; or to attack, while that leaves
+    `reserve` of the energy. Fails otherwise."""
     kit, systems = kit_of(world, ship), world.rules.expedition
     for row in members(kit.abilities):
         ability = systems.abilities[row]
-        spare = kit.energy - ability.energy - reserve * systems.roster.energy * (ability.balls > 0)
+        spare = kit.energy - ability.energy - reserve * full_energy(world, ship) * (ability.balls > 0)
         if spare >= 0 and can_use(world, ship, row) and _is_called_for(world, ship, row, hurt_below, least_share):
             ship.mind.orders.ability = row + 1
             return SUCCESS

@@ -47,7 +47,7 @@
           </Utility>
           <Service>
             <Dodge gain="0.03" aim_cost="1"/>
-            <ChooseShot/>
+            <ChooseShot thrift="0.1"/>
             <UseAbilities/>
             <KeepRunningUntilFailure><Fire tolerance_m="9" turn_lead="0.5"/></KeepRunningUntilFailure>
           </Service>

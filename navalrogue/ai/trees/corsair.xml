@@ -6,7 +6,7 @@
   <BehaviorTree ID="corsair">
     <IfThenElse>
       <Is value="own.voyaging"/>
-      <SubTree ID="Voyage"/>
+      <Service><ChooseShot/><UseAbilities/><SubTree ID="Voyage"/></Service>
       <ReactiveFallback>
         <SubTree ID="Nerve"/>
         <SubTree ID="Fight"/>
@@ -23,7 +23,6 @@
     <Service>
       <ClassicMode fight_m="130" chase_m="350" escape_m="450" least_s="2"
                    mode="{mode}" held_until="{held_until}" anchor="{anchor}" heading="{heading}" distance="{distance}"/>
-      <ChooseShot/>
       <ClassicCourse ray_m="40" mode="{mode}" heading="{heading}" steering="{steering}" sail="{sail}"/>
       <ClassicTask abeam="0.4" mode="{mode}" anchor="{anchor}" heading="{heading}" distance="{distance}"
                    steering="{steering}" sail="{sail}"/>

@@ -135,25 +135,26 @@
 
   <!-- While there are keys to take or a storm closes, a port is worth only a short way round. -->
   <BehaviorTree ID="Detour">
-    <Fallback>
-      <Sequence>
-        <Check name="no beacon at hand" value="keys.next.distance_m" above="350"/>
-        <Fallback>
-          <Sequence><Check value="own.hull" below="0.55"/><Is value="purse.can_repair"/></Sequence>
-          <Check name="laden" value="purse.gold" above="400"/>
-        </Fallback>
-        <Check value="ports.0.distance_m" below="700"/>
-        <Fallback><Is value="purse.can_upgrade"/><Is value="purse.can_repair"/></Fallback>
-      </Sequence>
-      <Sequence>
-        <Check name="passing" value="ports.0.distance_m" below="300"/>
-        <Fallback>
-          <Is value="purse.can_upgrade"/>
-          <Is value="kit.can_refit"/>
-          <Sequence><Check value="kit.stock_left" below="0.7"/><Is value="kit.can_restock"/></Sequence>
-        </Fallback>
-      </Sequence>
-    </Fallback>
+    <Sequence>
+      <Fallback>
+        <Sequence>
+          <Inverter><IsNear point="beacon" within_m="350"/></Inverter>
+          <Fallback>
+            <Check name="hurt" value="own.hull" below="0.55"/>
+            <Check name="laden" value="purse.gold" above="400"/>
+            <Check name="before the boss" value="keys.left" below="1"/>
+          </Fallback>
+          <Check value="ports.0.distance_m" below="900"/>
+        </Sequence>
+        <Check name="passing" value="ports.0.distance_m" below="400"/>
+      </Fallback>
+      <Fallback>
+        <Sequence><Check value="own.hull" below="0.55"/><Is value="purse.can_repair"/></Sequence>
+        <Is value="purse.can_upgrade"/>
+        <Is value="kit.can_refit"/>
+        <Sequence><Check value="kit.stock_left" below="0.7"/><Is value="kit.can_restock"/></Sequence>
+      </Fallback>
+    </Sequence>
   </BehaviorTree>
 
   <!-- An expedition between fights: pick up what lies near, and take the keys. -->
@@ -169,12 +170,11 @@
     </ReactiveSequence>
   </BehaviorTree>
 
-  <!-- An expedition's enemy flees or presses as its nerve says, and mends once out of sight. -->
+  <!-- An expedition's enemy uses its shot and abilities, and flees or presses as its nerve says. -->
   <BehaviorTree ID="Nerve">
     <ReactiveSequence>
       <OnExpedition/>
-      <ForceSuccess><UseAbilities/></ForceSuccess>
-      <FollowNerve/>
+      <Service><ChooseShot/><UseAbilities/><FollowNerve/></Service>
     </ReactiveSequence>
   </BehaviorTree>
 

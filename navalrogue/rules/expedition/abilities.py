@@ -9,7 +9,7 @@ from navalrogue.kernels.records import assign
 from navalrogue.kernels.vectors import clamp, from_angle, length, scaled, turned
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.effects import end_ability, mend
-from navalrogue.rules.expedition.kits import ability_of, kit_of, sum_up
+from navalrogue.rules.expedition.kits import ability_of, full_energy, kit_of, sum_up
 from navalrogue.rules.expedition.lagoon import is_barred
 from navalrogue.rules.gunnery import fire_balls, range_m
 from navalrogue.rules.sailing import to_ticks, velocity_mps
@@ -115,8 +115,8 @@ def tend_abilities(world: World, ship: Ship) -> None:
     """Once in each decision."""
     kit, systems = kit_of(world, ship), world.rules.expedition
     hardier = systems.business.hardy_crew * has(kit.refits, Business.HARDY_CREW.value)
-    regained = systems.roster.energy_per_s * (1 + hardier) * DECISION_S
-    kit.energy = clamp(kit.energy + regained, 0.0, systems.roster.energy)
+    share = systems.roster.energy_per_s / systems.roster.energy * (1 + hardier) * DECISION_S
+    kit.energy = clamp(kit.energy + share * full_energy(world, ship), 0.0, full_energy(world, ship))
     for row in members(kit.recharging):
         _recharge(world, ship, row)
     if kit.acting:

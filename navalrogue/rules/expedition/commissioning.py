@@ -3,7 +3,7 @@
 from navalrogue.kernels.bits import bit
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_member
-from navalrogue.rules.expedition.kits import kit_of, vessel_of
+from navalrogue.rules.expedition.kits import full_energy, kit_of, vessel_of
 from navalrogue.rules.expedition.munitions import fill_magazine
 from navalrogue.state import PLAYER, Chart, Role, Ship, World
 from navalrogue.world.climate import region_at, waters_at
@@ -48,7 +48,7 @@ def provision(world: World, ship: Ship) -> None:
         vessel, is_friendly = vessel_of(world, ship), ship.team == PLAYER
         kit.shots = vessel.shots & ~(roster.withheld_shots if is_friendly else 0)
         kit.abilities = vessel.abilities & ~(roster.withheld_abilities if is_friendly else 0)
-        kit.energy = roster.energy
+        kit.energy = full_energy(world, ship)
         fill_magazine(world, ship)
 
 

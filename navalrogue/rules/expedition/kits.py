@@ -5,7 +5,7 @@ from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.vectors import clamp, dot
 from navalrogue.settings.content import Ability, Vessel
-from navalrogue.state import PLAYER, TOP_SPEED_MPS, TOP_TURN_RADPS, Ship, World
+from navalrogue.state import PLAYER, TOP_SPEED_MPS, TOP_TURN_RADPS, Role, Ship, World
 
 
 @kernel
@@ -31,6 +31,12 @@ def vessel_of(world: World, ship: Ship) -> Vessel:
 def ability_of(world: World, ship: Ship) -> Ability:
     """The last that it used."""
     return world.rules.expedition.abilities[kit_of(world, ship).ability]
+
+
+@kernel
+def full_energy(world: World, ship: Ship) -> float:
+    roster = world.rules.expedition.roster
+    return roster.energy * (1.0 if ship.role == Role.PLAYER else roster.enemy_energy)
 
 
 @expedition_kernel
@@ -76,7 +82,7 @@ def reload_change(world: World, ship: Ship) -> float:
 def is_busy(world: World, ship: Ship) -> bool:
     """Whether time is still changing its kit, so that it must not sleep."""
     kit, roster = kit_of(world, ship), world.rules.expedition.roster
-    return kit.acting or kit.effects | kit.recharging != 0 or (roster.on and kit.energy < roster.energy)
+    return kit.acting or kit.effects | kit.recharging != 0 or (roster.on and kit.energy < full_energy(world, ship))
 
 
 @kernel

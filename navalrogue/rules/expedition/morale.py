@@ -13,24 +13,6 @@ _STAND = 3  # times as long as its flight, for which a ship that has fled will n
 
 
 @kernel
-def set_hunting(world: World, ship: Ship, seconds: float) -> None:
-    """For so long it is told where the leader of the player's side is."""
-    kit = kit_of(world, ship)
-    kit.hunt_tick = max(kit.hunt_tick, world.tick + to_ticks(seconds))
-    ship.tally.engaged_s = max(ship.tally.engaged_s, DECISION_S)  # or a policy would lie at anchor
-    ship.mind.dozing = False
-    world.awake |= bit(ship.index)
-
-
-@kernel
-def _call_pack(world: World, ship: Ship) -> None:
-    """Those in sight of it that have no foe in theirs."""
-    for index in members(ship.lookout.ships & world.teams[ship.team] & world.afloat & ~world.fleet):
-        if not world.ships[index].lookout.foe_count:
-            set_hunting(world, world.ships[index], world.rules.expedition.morale.call_s)
-
-
-@kernel
 def _boldness(world: World, ship: Ship) -> float:
     morale = world.rules.expedition.morale
     boldness = morale.pack * count(ship.lookout.ships & world.teams[ship.team] & world.afloat)
@@ -56,17 +38,42 @@ def _nerve(world: World, ship: Ship) -> Nerve:
 
 
 @kernel
-def take_heart(world: World, ship: Ship) -> None:
-    """Once a second, for an enemy outside the boss fleet."""
-    kit, lookout, player = kit_of(world, ship), ship.lookout, leader_of(world)
-    if world.rules.expedition.morale.on:
-        kit.boldness = _boldness(world, ship)
-        if lookout.foe_count and world.rules.expedition.morale.call_s:
-            _call_pack(world, ship)
+def _resolve(world: World, ship: Ship) -> None:
+    kit, lookout, quarry = kit_of(world, ship), ship.lookout, leader_of(world)
     if world.tick < kit.hunt_tick and not lookout.foe_count:
         lookout.foe_seen, lookout.foe_tick = True, world.tick
-        lookout.foe_m, lookout.foe_velocity_mps = player.position_m, velocity_mps(player)
+        lookout.foe_m, lookout.foe_velocity_mps = quarry.position_m, velocity_mps(quarry)
     nerve = _nerve(world, ship).value
     if nerve != kit.nerve:
         kit.nerve = nerve
         report(world, EventKind.NERVE, ship.index, ship.position_m, 0.0, nerve)
+
+
+@kernel
+def set_hunting(world: World, ship: Ship, seconds: float) -> None:
+    """For so long it is told where the leader of the player's side is."""
+    kit = kit_of(world, ship)
+    kit.hunt_tick = max(kit.hunt_tick, world.tick + to_ticks(seconds))
+    ship.tally.engaged_s = max(ship.tally.engaged_s, DECISION_S)  # or a policy would lie at anchor
+    ship.mind.dozing = False
+    world.awake |= bit(ship.index)
+    _resolve(world, ship)
+
+
+@kernel
+def _call_pack(world: World, ship: Ship) -> None:
+    """Those in sight of it that have no foe in theirs."""
+    for index in members(ship.lookout.ships & world.teams[ship.team] & world.afloat & ~world.fleet):
+        if not world.ships[index].lookout.foe_count:
+            set_hunting(world, world.ships[index], world.rules.expedition.morale.call_s)
+
+
+@kernel
+def take_heart(world: World, ship: Ship) -> None:
+    """Once a second, for an enemy outside the boss fleet."""
+    morale = world.rules.expedition.morale
+    if morale.on:
+        kit_of(world, ship).boldness = _boldness(world, ship)
+        if ship.lookout.foe_count and morale.call_s:
+            _call_pack(world, ship)
+    _resolve(world, ship)

@@ -48,7 +48,7 @@ def fill_magazine(world: World, ship: Ship) -> None:
 def restock_gold(world: World, ship: Ship) -> int:
     kit, gold = kit_of(world, ship), 0
     for shot in members(kit.shots):
-        gold += (full_stock(world, ship, shot) - kit.stock[shot]) * world.rules.expedition.shots[shot].gold
+        gold += (full_stock(world, ship, shot) - int(kit.stock[shot])) * world.rules.expedition.shots[shot].gold
     return gold
 
 
@@ -57,7 +57,7 @@ def stock_share(world: World, ship: Ship) -> float:
     """Of all the limited shot that it can carry; 1 if it carries none."""
     kit, left, full = kit_of(world, ship), 0, 0
     for shot in members(kit.shots):
-        left, full = left + kit.stock[shot], full + full_stock(world, ship, shot)
+        left, full = left + int(kit.stock[shot]), full + full_stock(world, ship, shot)
     return left / full if full else 1.0
 
 
