@@ -1,21 +1,22 @@
 """Rewrites the tables of the manual that come from the code's declarations: `python docs/generate.py`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from enum import EnumType
 from pathlib import Path
 from typing import Any
 
-from navalrogue.actions import BRANCHES
+from navalrogue.actions import ALL_BRANCHES, BRANCHES
 from navalrogue.ai import compiler, reader
 from navalrogue.ai.catalogue import NODE_TYPES, PortType
 from navalrogue.ai.palette import default_text
 from navalrogue.ai.table import Key, Kind
-from navalrogue.senses.features import FEATURES
+from navalrogue.senses.features import ALL_FEATURES, FEATURES
 from navalrogue.settings import Section, Settings
+from navalrogue.settings.content import Vessel
 from navalrogue.state import BOARD_KEYS
 from navalrogue.upgrades import UPGRADES
-from navalrogue_envs import ACHIEVEMENTS, PRESETS, TERMS
+from navalrogue_envs import ACHIEVEMENTS, EXPEDITION_ACHIEVEMENTS, PRESETS, TERMS
 from navalrogue_envs.scenarios import SCENARIOS
 
 DOCS = Path(__file__).parent
@@ -23,6 +24,10 @@ _GENERATED = re.compile(r"(<!-- table: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re
 
 
 def _cell(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_cell(share)}" for key, share in value.items())
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
     return (
         str(value).lower() if isinstance(value, bool) else f"{value:g}" if isinstance(value, float) else str(value)
     )
@@ -31,6 +36,14 @@ def _cell(value: Any) -> str:
 def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
     titles = list(header)
     return "".join(f"| {' | '.join(map(_cell, row))} |\n" for row in (titles, ["---"] * len(titles), *rows))
+
+
+def _standard_or_appended(part: str, rows: Iterable[Any], standard: Sized) -> list[Any]:
+    return list(rows)[len(standard) :] if part == "expedition" else list(rows)[: len(standard)]
+
+
+def _limits(field: Any) -> str:
+    return " to ".join(_cell(getattr(it, end)) for it in field.metadata for end in ("ge", "le") if hasattr(it, end))
 
 
 def _flatten(changes: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -48,36 +61,54 @@ def settings(name: str) -> str:
     }
     first = next(iter(parts.values()))
     rows = [
-        (
-            f"`{key}`",
-            *(getattr(part, key) for part in parts.values()),
-            " to ".join(
-                _cell(getattr(it, end)) for it in field.metadata for end in ("ge", "le") if hasattr(it, end)
-            ),
-            field.description,
-        )
+        (f"`{key}`", *(getattr(part, key) for part in parts.values()), _limits(field), field.description)
         for key, field in type(first).model_fields.items()
-        if not isinstance(getattr(first, key), Section)
+        if not isinstance(getattr(first, key), Section | dict)
     ]
     return _table(("Setting", *parts, "Limits", "Meaning"), rows)
+
+
+def columns(name: str) -> str:
+    """What a row of one of the expedition's tables may hold."""
+    blank = type(next(iter(getattr(Settings(), name).values())))()
+    fields = type(blank).model_fields.items()
+    rows = [(f"`{key}`", getattr(blank, key), _limits(field), field.description) for key, field in fields]
+    return _table(("Key", "Default", "Limits", "Meaning"), rows)
+
+
+def content(name: str) -> str:
+    """The rows of that table, each with the keys in which it differs from a blank one."""
+    rows = [
+        (f"`{key}`", "; ".join(f"`{it}` {_cell(value)}" for it, value in row if value != getattr(type(row)(), it)))
+        for key, row in getattr(Settings(), name).items()
+    ]
+    return _table(("Name", "Figures"), rows)
+
+
+def classes(_: str) -> str:
+    rows = Settings().classes
+    return _table(
+        ("Class", *map("`{}`".format, Vessel.model_fields)),
+        [(f"`{key}`", *dict(row).values()) for key, row in rows.items()],
+    )
 
 
 def scenario(name: str) -> str:
     return _table(("Setting", "Value"), _flatten(SCENARIOS[name].changes))
 
 
-def actions(_: str) -> str:
+def actions(part: str) -> str:
     rows = [
         (index, f"`{branch}`", ", ".join(f"{number} `{choice}`" for number, choice in enumerate(choices)))
-        for index, (branch, choices) in enumerate(BRANCHES.items())
+        for index, (branch, choices) in _standard_or_appended(part, enumerate(ALL_BRANCHES.items()), BRANCHES)
     ]
     return _table(("Index", "Branch", "Choices"), rows)
 
 
-def features(_: str) -> str:
+def features(part: str) -> str:
     rows = [
         (index, f"`{name}`", f"{figure.low:g} to 1", figure.scale, figure.meaning)
-        for index, (name, figure) in enumerate(FEATURES)
+        for index, (name, figure) in _standard_or_appended(part, enumerate(ALL_FEATURES), FEATURES)
     ]
     return _table(("Index", "Feature", "Bounds", "Scale", "Meaning"), rows)
 
@@ -87,10 +118,9 @@ def presets(_: str) -> str:
     return _table(("Term", *(f"`{name}`" for name in PRESETS)), rows)
 
 
-def achievements(_: str) -> str:
-    return _table(
-        ("Achievement", "Earned by"), [(f"`{name}`", row.description) for name, row in ACHIEVEMENTS.items()]
-    )
+def achievements(part: str) -> str:
+    rows = _standard_or_appended(part, EXPEDITION_ACHIEVEMENTS.items(), ACHIEVEMENTS)
+    return _table(("Achievement", "Earned by"), [(f"`{name}`", row.description) for name, row in rows])
 
 
 def upgrades(_: str) -> str:
@@ -134,7 +164,10 @@ def tree_limits(_: str) -> str:
     return _table(("Of", "At most"), [(name, f"{limit:,}") for name, limit in limits.items()])
 
 
-_KINDS = (settings, scenario, actions, features, presets, achievements, upgrades, nodes, tree_limits)
+_KINDS = (
+    *(settings, columns, content, classes, scenario, actions, features),
+    *(presets, achievements, upgrades, nodes, tree_limits),
+)
 _TABLES: dict[str, Callable[[str], str]] = {table.__name__: table for table in _KINDS}
 
 

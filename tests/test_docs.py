@@ -46,6 +46,6 @@ def test_the_generated_tables_are_current(page):
 
 
 def test_every_section_of_the_settings_has_its_table():
-    text = (ROOT / "docs" / "settings.md").read_text("utf-8")
+    text = "".join(page.read_text("utf-8") for page in PAGES)
     sections = {name for name, section in Settings() if isinstance(section, Section)}
     assert set(re.findall(r"<!-- table: settings (\w+)", text)) == sections
