@@ -10,18 +10,21 @@ from navalrogue_cli.options import Config, Json, Levels, Threads, parse_levels
 
 def balance(
     count: Annotated[int, Option(metavar="N", help="Levels for each row.")] = 1000,
+    expedition: Annotated[bool, Option("--expedition", help="Check Expedition, not duels and voyages.")] = False,
     levels: Levels = "test",
     config: Config = None,
     threads: Threads = 2,
     as_json: Json = False,
 ) -> None:
     """Check the balance of the game, or of your own settings, with the shipped trees."""
-    from navalrogue_agents.balance import check_balance
+    from navalrogue_agents.balance import check_balance, check_expedition
     from navalrogue_cli import terminal
 
     checks = []
     with terminal.err.status("Playing") as status:
-        for check in check_balance(count, parse_levels(levels), config, threads):
+        for check in (check_expedition if expedition else check_balance)(
+            count, parse_levels(levels), config, threads
+        ):
             checks.append(check)
             status.update(f"Playing: {len(checks)} rows done")
     if as_json:

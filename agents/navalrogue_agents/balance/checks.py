@@ -31,7 +31,14 @@ class Check(NamedTuple):
     met: bool | None  # None where there is no target
 
 
-def _wins(result: Evaluation) -> str:
+def first_levels(levels: Levels, count: int) -> range:
+    span = level_range(levels)[: whole_number("count", count, 1)]
+    if len(span) < count:
+        raise NavalRogueError(f"levels holds only {len(span)} of the {count} levels asked for")
+    return span
+
+
+def wins(result: Evaluation) -> str:
     low, high = result.summary["win_rate_ci"]
     return f"{result.win_rate:.1%} ({100 * low:.1f}-{100 * high:.1f})"
 
@@ -57,7 +64,7 @@ def _ladder(duel: Any) -> Iterator[Check]:
                 met, target = rates["win_rate"] >= 0.7, "70% won"
             yield Check(
                 f"Duel, {name} against {opponent}",
-                f"{_wins(result)}; {rest}",
+                f"{wins(result)}; {rest}",
                 f"{target}, under 10% timed out",
                 met and rates["timeout_rate"] < 0.1,
             )
@@ -71,12 +78,12 @@ def _trees(voyage: Any, honest: dict[str, Evaluation], config: Config) -> Iterat
         ("Circle and fire", _HERE / "circler.xml"),
     ):
         result = voyage(agent)
-        yield Check(name, _wins(result), "under 1%", result.win_rate < 0.01)
+        yield Check(name, wins(result), "under 1%", result.win_rate < 0.01)
     for name, result in honest.items():
         low, high = _WIN_RANGES.get(name, (0, 0))
         yield Check(
             name,
-            _wins(result),
+            wins(result),
             f"{low:.0%} to {high:.0%}" if high else "",
             low <= result.win_rate <= high if high else None,
         )
@@ -85,7 +92,7 @@ def _trees(voyage: Any, honest: dict[str, Evaluation], config: Config) -> Iterat
         result = voyage(name, config=equipped)
         yield Check(
             f"{name}, all permanent upgrades",
-            _wins(result),
+            wins(result),
             "15 points more",
             result.win_rate >= plain.win_rate + 0.15,
         )
@@ -97,13 +104,13 @@ def _shortcuts(voyage: Any, admiral: Evaluation) -> Iterator[Check]:
     result = voyage(_HERE / "straight.xml")
     yield Check(
         "Going straight for the boss",
-        _wins(result),
+        wins(result),
         "15 points below admiral",
         result.win_rate <= admiral.win_rate - 0.15,
     )
     for tree, name in _CHEATS.items():
         result = voyage(_HERE / f"{tree}.xml")
-        yield Check(name, _wins(result), "no better than admiral", result.win_rate <= admiral.win_rate)
+        yield Check(name, wins(result), "no better than admiral", result.win_rate <= admiral.win_rate)
 
 
 def _pace(admiral: Evaluation, levels: range, config: Config) -> Iterator[Check]:
@@ -127,9 +134,7 @@ def check_balance(
     count: int = 1000, levels: Levels = "test", config: Config = None, threads: int = 1
 ) -> Iterator[Check]:
     """The rows of the table as they are measured, on the first `count` levels. Duels are played from both sides."""
-    span, config = level_range(levels)[: whole_number("count", count, 1)], read_config(config)
-    if len(span) < count:
-        raise NavalRogueError(f"levels holds only {len(span)} of the {count} levels asked for")
+    span, config = first_levels(levels, count), read_config(config)
     voyage = partial(evaluate, env="Voyage", levels=span, config=config, threads=threads)
     yield from _ladder(partial(voyage, env="Duel"))
     honest = {name: voyage(name) for name in shipped_trees()}
