@@ -20,7 +20,12 @@ from navalrogue.play.stored.replays import Replay
 from navalrogue.play.ui.canvas import HEIGHT, WIDTH, Canvas
 from navalrogue.state import TICK_S
 
-_PALETTE = "split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
+# Fitting a palette costs time for each distinct colour, so it is fitted to a sample, in six bits a channel.
+_SIX_BITS = ":".join(f"{channel}='bitand(val,252)+2'" for channel in "rgb")
+_PALETTE = (
+    f"format=bgra,lutrgb={_SIX_BITS},split[a][b];[a]scale=iw/4:-1:flags=neighbor,palettegen=max_colors=128[p];"
+    "[b][p]paletteuse=dither=none:diff_mode=rectangle"
+)
 _FORMATS = {  # the default width and rate, the most pixels in all frames together, and ffmpeg's options
     ".mp4": (WIDTH, 30, math.inf, ["-c:v", "libx264", "-preset", "veryfast", "-crf", "21", "-pix_fmt", "yuv420p"]),
     ".gif": (640, 20, 5e8, ["-filter_complex", _PALETTE]),  # ffmpeg holds every frame until it has the palette
@@ -92,7 +97,7 @@ def write_video(replay: Replay, path: Path, clip: Clip, on_progress: Callable[[i
         assert encoder.stdin is not None
         with contextlib.suppress(BrokenPipeError), encoder:
             for number, frame in zip(range(count), _frames(replay, clip, size, clip.speed / fps), strict=False):
-                encoder.stdin.write(frame.get_buffer().raw)
+                encoder.stdin.write(memoryview(frame.get_buffer()))
                 on_progress(number + 1, count)
         if encoder.wait():
             log.seek(0)

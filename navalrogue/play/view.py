@@ -30,6 +30,7 @@ _LINGER_S = 2.2  # it keeps looking to the side until the shot has fallen
 _FIGHT_M = 260.0  # a spectator's camera turns to a foe this near
 _SINKING_TICKS = 80  # and stays on it as it goes down
 _ASIDE_M = 17.0
+_DEBUGGER_RIGHT = 470
 _HALF_LOUD_M = 160.0
 _GUNFIRE = (EventKind.VOLLEY, EventKind.HIT, EventKind.SPLASH, EventKind.LAND_HIT)  # heard whether seen or not
 _PLACED_SOUNDS = (
@@ -154,7 +155,12 @@ class SeaView:
     def _draw_expedition(self, canvas: Canvas, crowded: bool) -> None:
         world, ship, controls = self.world, self.ship, self.controls
         helm = Helm(controls.label, controls.chosen_ability) if controls and self.followed == PLAYER else None
-        self._slots = draw_kit(canvas, world, ship, self.glossary, helm, self.lift)
+        left, right = _DEBUGGER_RIGHT if crowded else gauges.MARGIN + gauges.GAUGES_WIDTH + 12, canvas.rect.w - 140
+        area = FRect(left, canvas.rect.h - gauges.MARGIN - self.lift - KIT_HEIGHT, right - left, KIT_HEIGHT)
+        if self.lift and not helm:  # above an observer's controls it would hide the ship, so it goes in the sky
+            area.y, area.w = 80, area.w - 70
+        is_over = world.outcome != Outcome.NONE
+        self._slots = {} if is_over else draw_kit(canvas, world, ship, self.glossary, helm, area)
         quest.draw_beacon_progress(canvas, world, ship)
         if not crowded:
             quest.draw_aims(canvas, world, ship, self.glossary, self._heading)

@@ -8,7 +8,6 @@ from pygame import FRect
 
 from navalrogue.kernels.bits import members
 from navalrogue.play.glossary import Entry, Glossary
-from navalrogue.play.hud.gauges import GAUGES_WIDTH, MARGIN
 from navalrogue.play.keys import ABILITY_COMMANDS
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
@@ -19,7 +18,6 @@ from navalrogue.state import TICK_S
 
 KIT_HEIGHT = 94
 
-_LEFT, _RIGHT = MARGIN + GAUGES_WIDTH + 12, 140  # the room that the gauges and the compass leave
 _SLOT_HEIGHT, _NARROWEST, _WIDEST = 54, 54, 104
 _PAD, _GAP = 8, 14
 
@@ -73,9 +71,9 @@ def _ability_key(helm: Helm | None, place: int) -> str:
     return own or helm.label("use_ability") * (place == helm.chosen)
 
 
-def _draw_caption(canvas: Canvas, text: str, key: str, left: float, y: float) -> float:
+def _draw_caption(canvas: Canvas, text: str, key: str, left: float, y: float) -> None:
     right = canvas.text(text, (left + 2, y), theme.CAPTION, theme.MUTED).right
-    return canvas.text(key, (right + 6, y), theme.TINY, theme.SKY).right
+    canvas.text(key, (right + 6, y), theme.TINY, theme.SKY)
 
 
 def _draw_effects(canvas: Canvas, world: Any, ship: Any, glossary: Glossary, left: float, y: float) -> None:
@@ -86,47 +84,62 @@ def _draw_effects(canvas: Canvas, world: Any, ship: Any, glossary: Glossary, lef
         left = canvas.chip(entry.icon, entry.colour, text, (left, y)).right + 6
 
 
+def _lay_out(canvas: Canvas, slots: list[_Slot], shot_count: int, area: FRect) -> tuple[FRect, list[FRect]]:
+    """The panel, as near to the middle of the window as the area allows, and its slots."""
+    gap = _GAP * (0 < shot_count < len(slots))
+    widths = [min(max(canvas.measure(slot.entry.title, theme.TINY)[0] + 14, _NARROWEST), _WIDEST) for slot in slots]
+    widths = [round(width * min(1, (area.w - 2 * _PAD - gap) / sum(widths))) for width in widths]
+    panel = (
+        FRect(0, area.y, sum(widths) + 2 * _PAD + gap - 4, area.h).move_to(centerx=canvas.rect.centerx).clamp(area)
+    )
+    lefts = (panel.x + _PAD + sum(widths[:place]) + gap * (place >= shot_count) for place in range(len(slots)))
+    return panel, [FRect(x, panel.y + 32, width - 4, _SLOT_HEIGHT) for x, width in zip(lefts, widths, strict=True)]
+
+
 def draw_kit(
-    canvas: Canvas, world: Any, ship: Any, glossary: Glossary, helm: Helm | None, lift: float
+    canvas: Canvas, world: Any, ship: Any, glossary: Glossary, helm: Helm | None, area: FRect
 ) -> dict[tuple[str, int], FRect]:
-    """Returns where each slot is, by the branch and the choice that it stands for."""
-    kit, bottom = kit_of(world, ship), canvas.rect.h - MARGIN - lift
+    """The effects go on the side of the bar that is nearer to the middle of the window.
+
+    Returns where each slot is, by the branch and the choice that it stands for.
+    """
+    kit = kit_of(world, ship)
     shots = [_shot_slot(world, ship, glossary, row) for row in members(kit.shots)]
     slots = shots + [_ability_slot(world, ship, glossary, row) for row in members(kit.abilities)]
     if not slots:
-        _draw_effects(canvas, world, ship, glossary, _LEFT, bottom - 14)
+        _draw_effects(canvas, world, ship, glossary, area.x, area.centery)
         return {}
-    room, gap = canvas.rect.w - _LEFT - _RIGHT, _GAP * (0 < len(shots) < len(slots))
-    widths = [min(max(canvas.measure(slot.entry.title, theme.TINY)[0] + 14, _NARROWEST), _WIDEST) for slot in slots]
-    widths = [round(width * min(1, (room - 2 * _PAD - gap) / sum(widths))) for width in widths]
-    panel = FRect(0, bottom - KIT_HEIGHT, sum(widths) + 2 * _PAD + gap - 4, KIT_HEIGHT)
-    panel.x = min(max(canvas.rect.centerx - panel.w / 2, _LEFT), _LEFT + room - panel.w)
+    panel, rects = _lay_out(canvas, slots, len(shots), area)
+    keys = [_ability_key(helm, place) for place in range(len(slots) - len(shots))]
     canvas.panel(panel)
-    rects, x, y = {}, panel.x + _PAD, panel.y + 17
-    for place, (slot, width) in enumerate(zip(slots, widths, strict=True)):
-        if place == len(shots):
-            x += gap
-            has_keys = not helm or all(_ability_key(helm._replace(chosen=-1), n) for n in range(len(slots) - place))
-            _draw_energy(
-                canvas, world, ship, FRect(x, y - 4, panel.right - _PAD - x, 8), None if has_keys else helm
-            )
-        elif place == 0:
-            _draw_caption(canvas, "Shot", helm.label("next_shot") if helm and len(shots) > 1 else "", x, y)
-        rects[slot.branch, slot.row + 1] = rect = FRect(x, panel.y + 32, width - 4, _SLOT_HEIGHT)
-        _draw_slot(canvas, slot, rect, _ability_key(helm, place - len(shots)) if place >= len(shots) else "")
-        x += width
-    _draw_effects(canvas, world, ship, glossary, panel.x, panel.y - 20)
-    return rects
+    if shots:
+        _draw_caption(
+            canvas, "Shot", helm.label("next_shot") if helm and shots[1:] else "", rects[0].x, panel.y + 17
+        )
+    if keys:
+        left = rects[len(shots)].x
+        _draw_energy(
+            canvas, world, ship, FRect(left, panel.y + 13, rects[-1].right - left, 8), _chooser(helm, keys)
+        )
+    for slot, rect, key in zip(slots, rects, [""] * len(shots) + keys, strict=True):
+        _draw_slot(canvas, slot, rect, key)
+    y = panel.y - 20 if panel.y > canvas.rect.centery else panel.bottom + 20
+    _draw_effects(canvas, world, ship, glossary, panel.x, y)
+    return {(slot.branch, slot.row + 1): rect for slot, rect in zip(slots, rects, strict=True)}
 
 
-def _draw_energy(canvas: Canvas, world: Any, ship: Any, rect: FRect, chooser: Helm | None) -> None:
-    """`chooser` is given if some ability has no key of its own."""
+def _chooser(helm: Helm | None, keys: list[str]) -> str:
+    """The key that chooses an ability, if some have none of their own."""
+    is_needed = helm and (len(keys) > len(ABILITY_COMMANDS) or not all(keys))
+    return helm.label("next_ability") if helm and is_needed else ""
+
+
+def _draw_energy(canvas: Canvas, world: Any, ship: Any, rect: FRect, chooser: str) -> None:
     energy = kit_of(world, ship).energy
     canvas.icon("bolt", (rect.x + 7, rect.centery), 14, theme.SKY)
     canvas.text(f"{energy:.0f}", (rect.x + 17, rect.centery), theme.SMALL_STRONG)
     right = rect.right
     if chooser and rect.w > 120:
-        key = f"Next: {chooser.label('next_ability')}"
-        right = canvas.text(key, (right, rect.centery), theme.TINY, theme.SKY, "midright").x - 8
+        right = canvas.text(f"Next: {chooser}", (right, rect.centery), theme.TINY, theme.SKY, "midright").x - 8
     bar = FRect(rect.x + 46, rect.y, max(right - rect.x - 46, 4), rect.h)
     canvas.bar(bar, energy / max(world.rules.expedition.roster.energy, 1), theme.SKY)

@@ -89,10 +89,9 @@ def _of_the_fighting(world: Any, event: Any, glossary: Glossary) -> Words | None
         f"The {glossary.entry('classes', kit_of(world, ship).vessel).title.lower()}" if is_classed else "An enemy"
     )
     match event.kind:
-        case EventKind.ABILITY if is_own or ship.team != PLAYER:
+        case EventKind.ABILITY if is_own:
             ability = glossary.entry("abilities", event.amount)
-            text = ability.title if is_own else f"{name} uses {ability.title.lower()}"
-            return ability.icon, theme.SKY if is_own else theme.AMBER, text
+            return ability.icon, theme.SKY, ability.title
         case EventKind.EFFECT | EventKind.POWER_UP if is_own:
             effect, source = glossary.entry("effects", event.amount), event.kind == EventKind.POWER_UP
             return effect.icon, effect.colour, f"{'In the crate' if source else 'Hit'}: {effect.title.lower()}"

@@ -52,12 +52,14 @@ def _draw_condition(canvas: Canvas, world: Any, other: Any, glossary: Glossary, 
         glossary.entry("classes", kit.vessel),
         _NERVES.get(Nerve(kit.nerve), ("", theme.CREAM)),
     )
-    if is_classed or nerve:
-        name = (vessel.title if is_classed else "Enemy") + nerve
-        canvas.text(name, (bar.centerx, bar.y - 12), theme.SMALL_STRONG, colour, "center", shadow=True)
+    lines = [((vessel.title if is_classed else "Enemy") + nerve, colour)] if is_classed or nerve else []
     if is_classed and in_full and (weakness := glossary.shots_against(vessel.row, weak=True)):
-        at = bar.centerx, bar.bottom + 10
-        canvas.text(f"weak to {weakness}", at, theme.TINY, anchor="center", room=180, shadow=True)
+        lines.append((f"weak to {weakness:.40}", theme.MUTED))
+    if lines:
+        plate = FRect(0, 0, max(canvas.measure(text, theme.TINY)[0] for text, _ in lines) + 12, 14 * len(lines) + 5)
+        canvas.panel(plate := plate.move_to(midbottom=(bar.centerx, bar.y - 3)), theme.GLASS, theme.CLEAR, 6)
+        for place, (text, ink) in enumerate(lines):
+            canvas.text(text, (plate.centerx, plate.y + 9 + 14 * place), theme.TINY, ink, "center")
     badges = [glossary.entry("abilities", kit.ability)._replace(colour=theme.SKY)] * kit.acting
     for place, badge in enumerate(badges + [glossary.entry("effects", row) for row in members(kit.effects)]):
         _draw_badge(canvas, badge.icon, (bar.right + 14 + 21 * place, bar.centery), 13, badge.colour)

@@ -95,7 +95,7 @@ class TradeKeys:
         else:
             offered = [deal for deal in _SCANCODES if is_sold(world, ship, deal)] if in_port(world, ship) else []
         row = min(_ROW, _ROOM // max(len(offered), 1))
-        panel = FRect(canvas.rect.w - 546, 130, 330, 46 + row * len(offered))
+        panel = FRect(canvas.rect.w - 546, 76, 330, 46 + row * len(offered))
         self._rows = {deal: FRect(panel.x + 8, panel.y + 38 + row * n, 314, row) for n, deal in enumerate(offered)}
         if not offered:
             return

@@ -39,7 +39,6 @@ class Tool(NamedTuple):
 class Observing(Screen):
     view: SeaView
     records: Records  # an array of one `Frame`
-    lift = 72  # the height of the controls at the foot of the window
 
     def __init__(self, app: App, speed: float, debugger: str) -> None:
         super().__init__(app)
@@ -113,7 +112,7 @@ class Observing(Screen):
 
     def draw_scene(self, canvas: Canvas, offset_s: float, captain: str, setup: Setup) -> None:
         view, ship = self.view, self.view.ship
-        view.lift = self.lift
+        view.lift = self.toolbar().h + 8
         view.draw(canvas, offset_s, crowded=self.debugger.shown)
         codes = self.records["statuses"][0, view.followed].tolist()
         self.debugger.draw(canvas, tree := self.outline(int(ship.mind.root)), codes, ship, self.scores())

@@ -21,7 +21,6 @@ _SKIP_S = 5
 
 class Replaying(Observing):
     caption = "Replay"
-    lift = 112
 
     def __init__(self, app: App, replay: Replay, speed: float = 1.0) -> None:
         super().__init__(app, speed, "hidden")
