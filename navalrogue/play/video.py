@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pygame
 
 from navalrogue.errors import NavalRogueError, require, unknown, whole_number
@@ -97,7 +98,7 @@ def write_video(replay: Replay, path: Path, clip: Clip, on_progress: Callable[[i
         assert encoder.stdin is not None
         with contextlib.suppress(BrokenPipeError), encoder:
             for number, frame in zip(range(count), _frames(replay, clip, size, clip.speed / fps), strict=False):
-                encoder.stdin.write(memoryview(frame.get_buffer()))
+                encoder.stdin.write(np.asarray(frame.get_buffer()).data)
                 on_progress(number + 1, count)
         if encoder.wait():
             log.seek(0)

@@ -49,9 +49,9 @@ def draw_class(canvas: Canvas, sheet: FRect, glossary: Glossary, vessel: Entry) 
     canvas.panel(sheet, theme.SLATE, theme.BRASS_EDGE, 14)
     canvas.text(vessel.title, (sheet.x + 32, sheet.y + 46), theme.TITLE, room=420)
     canvas.rule(sheet.x + 32, sheet.right - 32, sheet.y + 80, theme.BRASS_EDGE)
-    for y, label, colour, weak in ((36, "Resists", theme.GREEN, False), (57, "Weak to", theme.AMBER, True)):
+    for down, label, colour, weak in ((36, "Resists", theme.GREEN, False), (57, "Weak to", theme.AMBER, True)):
         text = f"{label} {shots}" if (shots := glossary.shots_against(vessel.row, weak)) else ""
-        canvas.text(text, (sheet.right - 32, sheet.y + y), theme.SMALL_STRONG, colour, "midright", room=260)
+        canvas.text(text, (sheet.right - 32, sheet.y + down), theme.SMALL_STRONG, colour, "midright", room=260)
     _draw_figures(canvas, sheet, glossary.settings, vessel.row)
     groups = {
         "Shot": [
@@ -61,7 +61,7 @@ def draw_class(canvas: Canvas, sheet: FRect, glossary: Glossary, vessel: Entry) 
             (it, ability_text(it.row), ability_terms(it.row)) for it in glossary.carried(vessel.row, "abilities")
         ],
     }
-    y, step = sheet.y + 180.0, min(42.0, 352 / max(sum(map(len, groups.values())), 1))
+    y, step = sheet.y + 180, min(42, 352 / max(sum(map(len, groups.values())), 1))
     for heading, rows in groups.items():
         canvas.rule(sheet.x + 32, sheet.right - 32, y + 2)
         canvas.text(heading if rows else f"No {heading}", (sheet.x + 32, y + 20), theme.CAPTION, theme.BRASS)
