@@ -317,7 +317,8 @@ class Ball:
     targets: Bits  # foes near enough to be hit or roused
     shooter: Byte
     shot: Byte  # its row in the expedition's table
-    free_ticks: Int16  # for which nothing can stop it
+    free_ticks: Byte  # for which nothing can stop it
+    clear_ticks: Byte  # for which only a hull can; 0 if that has yet to be worked out
     flown_s: Float32
 
 

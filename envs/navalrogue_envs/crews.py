@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from navalrogue.actions import check_actions, give_orders, write_mask
 from navalrogue.batch.arrays import raw
 from navalrogue.batch.helms import keep_station
-from navalrogue.batch.loop import Waters, chart_of
 from navalrogue.batch.threads import run_shares
+from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import entry, kernel
 from navalrogue.kernels.records import Array, clear, zeros

@@ -15,7 +15,7 @@ from navalrogue_envs.rewards import Terms
 MAX_OPPONENTS = 32
 
 # What a kernel tells Python about the worlds that it went through.
-TERMINATED, TRUNCATED, RUN_DUE, WAITING, BAD_ACTION, UNPLAYABLE = (1 << flag for flag in range(6))
+TERMINATED, TRUNCATED, RUN_DUE, WAITING, BAD_ACTION, UNPLAYABLE, BEGUN = (1 << flag for flag in range(7))
 ENDED = TERMINATED | TRUNCATED
 
 

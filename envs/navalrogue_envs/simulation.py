@@ -12,16 +12,14 @@ from navalrogue.ai import load_tree
 from navalrogue.batch.arrays import Batch, raw
 from navalrogue.batch.helms import answer_waiting_ships
 from navalrogue.batch.seats import describe_seats, write_player_masks
-from navalrogue.batch.threads import MAX_THREADS, run_shares
+from navalrogue.batch.threads import MAX_THREADS
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
-from navalrogue.kernels.meanwhile import compile_together
-from navalrogue.kernels.parcels import Parcel
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
 from navalrogue.world.generate import unplayable
-from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, WAITING, Episode, Phase, Plan, Step, Task
+from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, UNPLAYABLE, WAITING, Episode, Phase, Plan, Step, Task
 from navalrogue_envs.levels import Levels, level_range, range_around
 from navalrogue_envs.observation import OBSERVATIONS
 from navalrogue_envs.opponents import load_opponent
@@ -30,8 +28,8 @@ from navalrogue_envs.plans import load_pool, range_of, require_in_step, span_of,
 from navalrogue_envs.reports import REPORTERS
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
+from navalrogue_envs.shifts import BEGIN, PLAY, STEP, Shifts
 from navalrogue_envs.snapshots import Snapshot, Stamp, settle_command
-from navalrogue_envs.stepping import advance, begin
 
 Observations = NDArray[np.float32]
 
@@ -87,7 +85,7 @@ class Simulation:
         self.levels = np.zeros(count, np.int64)  # that each world is on
         self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags, self.levels)
         self._reward_function = reward if callable(reward) else None
-        self._shared: object = None
+        self._shifts: Shifts | None = None
         self._interrupted = True  # until every world has been reset
         self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
         rate = TICKS_PER_S / int(frame_skip)
@@ -121,21 +119,8 @@ class Simulation:
             require_in_step([tree], int(self.task["frame_skip"][0]))
         self.task["ally_root"] = NOBODY if tree is None else self.batch.plant(tree)
 
-    def _share_out(self) -> None:
-        """Call whenever the batch may have grown."""
-        if self._shared is self.batch.waters:
-            return
-        self._shared, self._compiled = self.batch.waters, False
-        self._shares = [(Parcel((waters, self._step)),) for waters in self.batch.waters]
-        shops = zip(self.batch.waters, self.batch.workshops, strict=True)
-        self._drawing_shares = [(Parcel((waters, self._step, shop, self.plans)),) for waters, shop in shops]
-
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_shares": [], "_drawing_shares": [], "_shared": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._share_out()
+        return vars(self) | {"_shifts": None}
 
     def configure(
         self, *, levels: Levels | None = None, config: Config = None, opponent: Any = None, worlds: Any = None
@@ -155,7 +140,6 @@ class Simulation:
             self.plans["levels"][chosen] = span
         if pool is not None:
             write_pool(self.plans, chosen, pool, self.batch)
-        self._share_out()
 
     def new_observations(self) -> Observations:
         return np.empty(self._observation_shape, np.float32)
@@ -166,23 +150,20 @@ class Simulation:
             return observations if worlds is None else observations[worlds]
         return self._pixels.draw(self.batch, observations, np.arange(self.count) if worlds is None else worlds)
 
-    def _advance(self, observations: Observations, new_step: bool) -> int:
-        flags = run_shares(advance, self._shares, observations, new_step)
+    def _run(self, job: int, observations: Observations) -> int:
+        """Do a job of `navalrogue_envs.shifts`, answering any trees that wait for Python."""
+        if self._shifts is None or self._shifts.waters is not self.batch.waters:
+            self._shifts = Shifts(self.batch, self._step, self.plans)
+        flags = self._shifts.run(job, observations)
         while flags & WAITING:
             self._interrupted = True  # stays so if a leaf or a pilot raises, which leaves steps half played
             answer_waiting_ships(self.batch)
-            flags = flags & ~WAITING | run_shares(advance, self._shares, observations, False)
+            flags = flags & ~WAITING | self._shifts.run(job & ~STEP, observations)
             self._interrupted = False
-        return flags
-
-    def _begin(self, observations: Observations) -> None:
-        if not self._compiled:
-            compile_together((advance, *self._shares[0], observations, False), (begin, *self._drawing_shares[0]))
-            self._compiled = True
-        if run_shares(begin, self._drawing_shares):
+        if flags & UNPLAYABLE:
             self._interrupted, index = True, int(np.argmax(self.episodes["fault"]))
             raise unplayable(int(self.levels[index]), int(self.episodes["fault"][index]))
-        self._advance(observations, False)
+        return flags
 
     def reset(self, start: Start, observations: Observations) -> None:
         """Start new episodes, and write their rows of `observations`."""
@@ -207,7 +188,7 @@ class Simulation:
         """`reset` without the checks, continuing each world's stream."""
         self.episodes["phase"][worlds] = Phase.DUE
         self.episodes["first_level"][worlds], self.episodes["swap"][worlds] = levels, swaps
-        self._begin(observations)
+        self._run(BEGIN, observations)
 
     def step(self, actions: Any, observations: Observations) -> int:
         """Fill `rewards`, `flags` and the observations of the worlds that are not idle. Returns all flags."""
@@ -223,13 +204,13 @@ class Simulation:
             self.require_whole()
         if self._reward_function:
             stepped = self.episodes["phase"] == Phase.READY
-        flags = self._advance(observations, True)
+        flags = self._run(STEP | PLAY if self._reward_function else STEP | PLAY | BEGIN, observations)
         if flags & BAD_ACTION:
             check_actions(self.actions.squeeze(), self.actions.squeeze().shape)
         if self._reward_function:
             self._price_by_function(stepped)
         if flags & RUN_DUE:
-            self._begin(observations)
+            self._run(BEGIN, observations)
         return flags
 
     def _price_by_function(self, stepped: NDArray[np.bool_]) -> None:
@@ -278,7 +259,6 @@ class Simulation:
         worlds, minds = self.batch.worlds, self.batch.worlds["ships"]["mind"][:, PLAYER]
         if self.task["player_root"][0] == NOBODY:
             self._seat_tree(DEFAULT_EXPERT, None)
-            self._share_out()
         minds["root"][minds["root"] == NOBODY] = self.task["player_root"][0]
         ready = self.episodes["phase"] == Phase.READY
         changing = (
@@ -290,7 +270,7 @@ class Simulation:
         before = [array.copy() for array in changing]
         worlds["undecided"], self.episodes["phase"][ready] = 1 << PLAYER, Phase.ADVISING
         worlds["undecided"][~ready] = 0
-        self._advance(self.new_observations(), False)
+        self._run(PLAY, self.new_observations())
         actions = np.stack(
             [minds["orders"][branch] * ready for branch in self.layout.branches], axis=1, dtype=np.int64
         )
@@ -314,7 +294,6 @@ class Simulation:
             snapshot.write(self.batch, self.episodes, index)
             settle_command(self.batch, index, self.task[0])
             self.levels[index] = snapshot.level
-            self._share_out()
         self._interrupted = False
 
     def observe(self) -> Observations:

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import are_valid, give_orders
-from navalrogue.batch.fetching import fetch_head, fetch_rest, fetch_ships
-from navalrogue.batch.loop import Launch, Waters, chart_of, play, start_run
+from navalrogue.actions import give_orders
+from navalrogue.batch import fetching
+from navalrogue.batch.loop import Launch, play, start_run
+from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.jit import entry, expedition_kernel, kernel
 from navalrogue.kernels.parcels import Parcel, unpack
 from navalrogue.kernels.random import draw_below, draw_between, draw_key
@@ -18,7 +19,6 @@ from navalrogue.upgrades import PERMANENT_WARES
 from navalrogue.world.generate import Fault
 from navalrogue.world.workshop import Workshop
 from navalrogue_envs.episodes import (
-    BAD_ACTION,
     RUN_DUE,
     TERMINATED,
     TRUNCATED,
@@ -32,6 +32,8 @@ from navalrogue_envs.episodes import (
     Task,
 )
 from navalrogue_envs.rewards import measure, take_stock
+
+Share = Parcel[tuple[Waters, Step, Workshop, Array[Plan]]]  # what one thread works with
 
 _EPISODE_HEAD_BYTES = offset_of(Episode, "outcome")
 
@@ -81,10 +83,10 @@ def _next_launch(episode: Episode, world: World, task: Task) -> Launch:
 
 
 @entry
-def begin(share: Parcel[tuple[Waters, Step, Workshop, Array[Plan]]]) -> int:
+def begin(share: Share, first: int, end: int) -> int:
     """Draw a run for each world that is due one."""
     (waters, step, workshop, plans), flags = unpack(share), 0
-    for index in range(waters.first, waters.end):
+    for index in range(first, end):
         episode = step.episodes[index]
         if episode.phase == Phase.DUE:
             launch, rules = _first_launch(episode, plans[index], step.task[0]), plans[index].rules
@@ -186,31 +188,27 @@ def _close(world: World, outlook: Outlook, step: Step, index: int) -> int:
 
 
 @entry
-def advance(share: Parcel[tuple[Waters, Step]], observations: NDArray[np.float32], new_step: bool) -> int:
+def advance(share: Share, first: int, end: int, observations: NDArray[np.float32], new_step: bool) -> int:
     """Play each world's step, or go on with whatever is unfinished, and observe those that finish."""
-    waters, step = unpack(share)
-    if new_step and not are_valid(step.actions):
-        return BAD_ACTION
-    flags, outlook = 0, waters.desk[0].outlook
-    for index in range(waters.first, waters.end):
+    (waters, step, _, _), flags = unpack(share), 0
+    outlook = waters.desk[0].outlook
+    for index in range(first, end):
         world, chart = waters.worlds[index], chart_of(waters, index)
-        looks_ahead = new_step and index + 2 < waters.end
-        if looks_ahead:
-            fetch_ships(waters, index + 1)
         if new_step:
             flags |= _open_step(world, step, index)
         phase = step.episodes[index].phase
         if phase != Phase.STEPPING and phase != Phase.FRESH and phase != Phase.ADVISING:
             continue
+        fetching.fetch_head(waters, index + 3)
         if not play(waters, index, chart, phase == Phase.ADVISING):
             flags |= WAITING
             continue
-        if looks_ahead:
-            fetch_rest(waters, index + 1)
+        fetching.fetch_probed_cells(waters, index + 1)
         sense(world, chart, world.ships[PLAYER], outlook, EVERYTHING)
-        if looks_ahead:
-            fetch_head(waters, index + 2)
-            prefetch(step.episodes[index + 1], _EPISODE_HEAD_BYTES)
+        fetching.fetch_marks(waters, index + 1)
         normalise(outlook, observations[index])
         flags |= _close(world, outlook, step, index)
+        if index + 1 < len(observations):
+            prefetch(step.episodes[index + 1], _EPISODE_HEAD_BYTES)
+            prefetch(observations[index + 1], 4 * observations.shape[1])
     return flags

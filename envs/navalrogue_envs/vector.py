@@ -43,7 +43,7 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
         self.simulation.task["restarts"] = autoreset_mode is AutoresetMode.NEXT_STEP
         self.num_envs = self.simulation.count
-        self._everyone = np.ones(self.num_envs, np.bool_)
+        self._everyone, self._nobody = np.ones(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
         self.single_observation_space = observation_space(self.simulation.observation, self.simulation.layout)
         self.single_action_space = action_space(self.simulation.layout)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -67,8 +67,11 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
                 f"world {idle.argmax()} has no episode in progress: reset it, with options['reset_mask']"
             )
         any_ended = simulation.step(actions, observations) & ENDED
-        terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
-        info = simulation.reporter.batched(simulation.episodes, simulation.flags) if any_ended else {}
+        if any_ended:
+            terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
+            info = simulation.reporter.batched(simulation.episodes, simulation.flags)
+        else:
+            terminated, truncated, info = self._nobody.copy(), self._nobody.copy(), {}
         if any_ended and self.autoreset_mode is AutoresetMode.SAME_STEP:
             info = self._final_info(info, observations, info["_outcome"])
             simulation.restart(info["_final_obs"], observations)

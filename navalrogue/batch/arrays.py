@@ -8,8 +8,8 @@ import numpy as np
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.links import fill_in_statuses
 from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
-from navalrogue.batch.loop import Waters
 from navalrogue.batch.pilots import Pilot, are_alike
+from navalrogue.batch.waters import Waters
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import COMPILED
 from navalrogue.kernels.records import Records, dtype_of, for_kernels, without, zeros

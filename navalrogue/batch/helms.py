@@ -10,9 +10,9 @@ from threadpoolctl import ThreadpoolController
 from navalrogue.actions import Actions, are_valid, check_actions, give_orders
 from navalrogue.ai.table import RUNNING
 from navalrogue.batch.arrays import Batch
-from navalrogue.batch.loop import Waters
 from navalrogue.batch.pilots import Pilot
 from navalrogue.batch.seats import Floats, Indices, answer_python_leaves, describe_seats
+from navalrogue.batch.waters import Waters
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import entry, kernel

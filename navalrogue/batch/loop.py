@@ -3,34 +3,20 @@
 from typing import NamedTuple
 
 from navalrogue.ai.interpreter import decide
-from navalrogue.ai.table import Brain, Desk, Mark, Node
+from navalrogue.ai.table import Brain
+from navalrogue.batch import fetching
+from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import Array, assign, clear
+from navalrogue.kernels.records import assign, clear
 from navalrogue.rules.expedition.clock import set_out
 from navalrogue.rules.start import commission_ships, work_out_scales
 from navalrogue.rules.tick import tick
 from navalrogue.senses.lookout import look_around
 from navalrogue.senses.survey import brief
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Cell, Chart, Outcome, Rules, World
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Chart, Outcome, Rules
 from navalrogue.world.generate import Fault, draw_level
 from navalrogue.world.workshop import Workshop
-
-
-class Waters(NamedTuple):
-    """A batch's arrays as one thread sees them: it works on the worlds from `first` up to `end`."""
-
-    first: int
-    end: int
-    worlds: Array[World]
-    cells: Array[Array[Cell]]
-    lanes: Array[Array[int]]
-    routes: Array[Array[int]]
-    trails: Array[Array[int]]
-    marks: Array[Array[Array[Mark]]]  # [world, ship, node]
-    nodes: Array[Node]  # every tree in use, end to end
-    scratch: Array[int]
-    desk: Array[Desk]
 
 
 class Launch(NamedTuple):
@@ -45,13 +31,6 @@ class Launch(NamedTuple):
     player_in_command: bool
     enemy_root: int
     ally_root: int  # NOBODY for the captain's tree if there is a captain, and otherwise the enemies'
-
-
-@kernel
-def chart_of(waters: Waters, index: int) -> Chart:
-    return Chart(
-        waters.cells[index], waters.lanes[index], waters.routes[index], waters.scratch, waters.trails[index]
-    )
 
 
 @kernel
@@ -98,7 +77,7 @@ def decide_all(waters: Waters, index: int, chart: Chart) -> bool:
 @kernel
 def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
     """Run the ticks that are due, or until the run ends. False if a tree waits for Python: call again."""
-    world = waters.worlds[index]
+    world, is_first = waters.worlds[index], True
     while True:
         if world.must_look:
             look_around(world, chart)
@@ -109,9 +88,13 @@ def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
             return False
         if decide_only:
             return True
+        if is_first:
+            fetching.fetch_player(waters, index + 2)
         to_decision = 1 if world.restless else DECISION_TICKS - world.tick % DECISION_TICKS
         played = tick(world, chart, min(world.ticks_due, to_decision))
-        ended = world.outcome != Outcome.NONE
+        if is_first:
+            fetching.fetch_others(waters, index + 1)
+        is_first, ended = False, world.outcome != Outcome.NONE
         world.ticks_due = 0 if ended else world.ticks_due - played
         world.must_look = ended or world.tick % DECISION_TICKS == 0
         world.undecided = world.restless & world.awake

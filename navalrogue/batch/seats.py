@@ -9,7 +9,7 @@ from navalrogue.ai.plugins import Reply, Seats
 from navalrogue.ai.ports import read_ports
 from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, Key
 from navalrogue.batch.arrays import Batch
-from navalrogue.batch.loop import Waters, chart_of
+from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import as_floats
 from navalrogue.senses.features import ALL_FEATURE_COUNT

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 MAX_THREADS = 256
@@ -15,11 +15,15 @@ def _pool(process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, "navalrogue")
 
 
+def start_thread(kernel: Callable[..., int], *arguments: Any) -> Future[int]:
+    return _pool(os.getpid()).submit(kernel, *arguments)
+
+
 def run_shares(kernel: Callable[..., int], shares: Sequence[tuple[Any, ...]], *arguments: Any) -> int:
     """Call `kernel(*share, *arguments)` for each share at once, and return the union of their flags."""
     if len(shares) == 1:
         return kernel(*shares[0], *arguments)
-    others = [_pool(os.getpid()).submit(kernel, *share, *arguments) for share in shares[1:]]
+    others = [start_thread(kernel, *share, *arguments) for share in shares[1:]]
     try:
         flags = kernel(*shares[0], *arguments)
     finally:

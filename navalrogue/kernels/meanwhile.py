@@ -1,4 +1,4 @@
-"""Compiles two entries at once, one of them in a second process, which leaves it in the cache."""
+"""Compiles entries at once, some of them in a second process, which leaves them in the cache."""
 
 import os
 import pickle
@@ -16,8 +16,8 @@ import pickle, sys
 sys.path[:], cache_dir = pickle.load(sys.stdin.buffer)
 import importlib, numba
 numba.config.CACHE_DIR = cache_dir
-module, name, signature = pickle.load(sys.stdin.buffer)
-getattr(importlib.import_module(module), name).compile(signature)
+for module, name, signature in pickle.load(sys.stdin.buffer):
+    getattr(importlib.import_module(module), name).compile(signature)
 """
 
 
@@ -31,14 +31,16 @@ def _missing_signature(entry: Any, *arguments: Any) -> Any:
     )
 
 
-def compile_together(here: tuple[Any, ...], apart: tuple[Any, ...]) -> None:
-    """Each is an entry and its arguments. Should the second process fail, its entry compiles when it is called."""
+def compile_together(here: tuple[Any, ...], apart: list[tuple[Any, ...]]) -> None:
+    """Each is an entry and its arguments. Should the second process fail, its entries compile when called."""
     if not COMPILED or (os.cpu_count() or 1) < 2 or getattr(sys, "frozen", False):
         return
-    if not (other := _missing_signature(*apart)) or not (own := _missing_signature(*here)):
+    own = _missing_signature(*here)
+    others = [(call[0].__module__, call[0].__name__, _missing_signature(*call)) for call in apart if own]
+    if not (others := [other for other in others if other[-1]]):
         return
     request = pickle.dumps((sys.path, numba.config.CACHE_DIR))
-    request += pickle.dumps((apart[0].__module__, apart[0].__name__, other))
+    request += pickle.dumps(others)
     quiet = subprocess.DEVNULL
     helper = subprocess.Popen(
         [sys.executable, "-P", "-c", _PROGRAM], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet

@@ -164,18 +164,21 @@ lower_builtin(as_doubles, types.Record)(_flat_view)
 
 
 def prefetch(record: Any, size_bytes: int) -> None:
-    """Start fetching the head of a record into the processor's cache, so that it is there when needed."""
+    """Start fetching the head of a record or an array into the processor's cache."""
 
 
 type_callable(prefetch)(lambda context: lambda record, size_bytes: types.none)
 
 
 @lower_builtin(prefetch, types.Record, types.Integer)  # type: ignore[untyped-decorator]
+@lower_builtin(prefetch, types.Array, types.Integer)  # type: ignore[untyped-decorator]
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     ir, int32 = cgutils.ir, cgutils.int32_t
     prototype = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
     fetch = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
-    start = builder.bitcast(args[0], cgutils.voidptr_t)
+    is_array = isinstance(signature.args[0], types.Array)
+    start = context.make_array(signature.args[0])(context, builder, args[0]).data if is_array else args[0]
+    start = builder.bitcast(start, cgutils.voidptr_t)
     with cgutils.for_range_slice(builder, args[1].type(0), args[1], args[1].type(64)) as (offset, _):
         builder.call(fetch, [builder.gep(start, [offset]), int32(0), int32(3), int32(1)])  # read, keep, data
     return context.get_dummy_value()

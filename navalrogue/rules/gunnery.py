@@ -82,7 +82,8 @@ def _load_ball(world: World, ship: Ship, ball: Ball, outward: complex, reach_m: 
     ball.velocity_mps = velocity_mps(ship) + scaled(aim, outward_mps)
     ball.position_m = ship.position_m + scaled(outward, sailing.hull_beam_m / 2)
     ball.position_m += scaled(ship.heading, along * GUN_DECK * sailing.hull_length_m)
-    ball.height_m, ball.flown_s, ball.free_ticks, ball.shooter = guns.muzzle_height_m, 0.0, 0, ship.index
+    ball.height_m, ball.flown_s, ball.shooter = guns.muzzle_height_m, 0.0, ship.index
+    ball.free_ticks = ball.clear_ticks = 0
 
 
 @kernel

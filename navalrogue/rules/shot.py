@@ -8,12 +8,12 @@ from navalrogue.rules.damage import hurt, rouse_fleet
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.effects import damage_spared, is_evaded
 from navalrogue.rules.expedition.lagoon import is_barred
-from navalrogue.rules.gunnery import fall_s
 from navalrogue.rules.sailing import top_speed_mps
 from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Ball, Chart, EventKind, Ship, World
-from navalrogue.world.chart import land_free_m, land_height_m
+from navalrogue.world.chart import land_height_m
 
 LONG_FLIGHT_S = 2.3
+_LOOK_AHEAD_TICKS = 200
 MISS = 2.0  # later than any share of a tick
 
 
@@ -39,13 +39,15 @@ def meets_hull(world: World, ship: Ship, ball: Ball, step_m: complex, rise_m: fl
 
 
 @kernel
-def _meets_land(world: World, chart: Chart, ball: Ball, step_m: complex, rise_m: float) -> float:
+def _meets_land(
+    world: World, chart: Chart, start_m: complex, start_height_m: float, step_m: complex, rise_m: float
+) -> float:
     """The same for land, sampled at least twice a cell."""
     samples = 1 + int(1.5 * (abs(step_m.real) + abs(step_m.imag)) * world.cells_per_m)
     for sample in range(1, samples + 1):
         share = sample / samples
-        height_m = land_height_m(world, chart, ball.position_m + scaled(step_m, share))
-        if height_m > 0 and height_m >= ball.height_m + share * rise_m:
+        height_m = land_height_m(world, chart, start_m + scaled(step_m, share))
+        if height_m > 0 and height_m >= start_height_m + share * rise_m:
             return share
     return MISS
 
@@ -83,24 +85,40 @@ def _miss(world: World, ball: Ball, kind: EventKind) -> None:
 @kernel
 def _move(world: World, ball: Ball, share: float) -> None:
     ball.position_m += scaled(ball.velocity_mps, share * TICK_S)
-    ball.height_m += share * _rise_m(world, ball)
+    ball.height_m += share * _rise_m(world, ball.climb_mps)
     ball.climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
     ball.flown_s += TICK_S
+    ball.clear_ticks -= ball.clear_ticks > 0
 
 
 @kernel
-def _rise_m(world: World, ball: Ball) -> float:
-    return (ball.climb_mps - world.rules.guns.gravity_mps2 * TICK_S / 2) * TICK_S
+def _rise_m(world: World, climb_mps: float) -> float:
+    return (climb_mps - world.rules.guns.gravity_mps2 * TICK_S / 2) * TICK_S
 
 
 @kernel
-def _free_ticks(world: World, chart: Chart, ball: Ball) -> int:
+def _clear_ticks(world: World, chart: Chart, ball: Ball) -> int:
+    """Fly the ball ahead, to the first tick in which the sea, land or the barrier could stop it."""
+    position_m, height_m, climb_mps = ball.position_m, ball.height_m, ball.climb_mps
+    step_m, ticks = scaled(ball.velocity_mps, TICK_S), 0
+    while ticks < _LOOK_AHEAD_TICKS:
+        rise_m = _rise_m(world, climb_mps)
+        if height_m + rise_m <= 0 or _meets_land(world, chart, position_m, height_m, step_m, rise_m) != MISS:
+            break
+        if is_barred(world, position_m):
+            break
+        position_m, height_m, ticks = position_m + step_m, height_m + rise_m, ticks + 1
+        climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
+    return ticks
+
+
+@kernel
+def _free_ticks(world: World, ball: Ball) -> int:
     """Whole ticks in which the ball can meet neither sea, land nor hull, and so needs no tests."""
-    if land_free_m(world, chart, ball.position_m) <= 0:
-        return 0
+    if not ball.targets & world.afloat:
+        return int(ball.clear_ticks)
     speed_mps = length(ball.velocity_mps) + 1e-9
-    course = scaled(ball.velocity_mps, 1 / speed_mps)
-    free_s = clamp(land_free_m(world, chart, ball.position_m) / speed_mps, 0.0, fall_s(world, ball) - 1e-6)
+    course, free_s = scaled(ball.velocity_mps, 1 / speed_mps), (ball.clear_ticks + 0.5) * TICK_S
     for index in members(ball.targets & world.afloat):
         ship = world.ships[index]
         place_m, ship_mps = relative(ship.position_m - ball.position_m, course), top_speed_mps(world, ship)
@@ -114,8 +132,13 @@ def _free_ticks(world: World, chart: Chart, ball: Ball) -> int:
 @kernel
 def _fly(world: World, chart: Chart, ball: Ball) -> bool:
     """Move a ball by one tick, or to whatever stops it. True if it flies on."""
-    step_m, rise_m = scaled(ball.velocity_mps, TICK_S), _rise_m(world, ball)
-    stop, victim = _meets_land(world, chart, ball, step_m, rise_m), NOBODY
+    step_m, rise_m = scaled(ball.velocity_mps, TICK_S), _rise_m(world, ball.climb_mps)
+    ball.clear_ticks = ball.clear_ticks or _clear_ticks(world, chart, ball)
+    if not ball.clear_ticks and is_barred(world, ball.position_m):
+        _miss(world, ball, EventKind.LAND_HIT)
+        return False
+    stop = MISS if ball.clear_ticks else _meets_land(world, chart, ball.position_m, ball.height_m, step_m, rise_m)
+    victim = NOBODY
     reach_m = world.hull_radius_m + abs(step_m.real) + abs(step_m.imag) + TOP_SPEED_MPS * TICK_S
     for index in members(ball.targets & world.afloat):
         if squared(world.ships[index].position_m - ball.position_m) < reach_m * reach_m:
@@ -129,7 +152,7 @@ def _fly(world: World, chart: Chart, ball: Ball) -> bool:
     elif splashes or stop != MISS:
         _miss(world, ball, EventKind.SPLASH if splashes else EventKind.LAND_HIT)
     else:
-        ball.free_ticks = _free_ticks(world, chart, ball)
+        ball.free_ticks = _free_ticks(world, ball)
     return stop == MISS and not splashes
 
 
@@ -137,14 +160,9 @@ def _fly(world: World, chart: Chart, ball: Ball) -> bool:
 def fly_balls(world: World, chart: Chart) -> None:
     for index in range(world.ball_count - 1, -1, -1):
         ball = world.balls[index]
-        stopped = is_barred(world, ball.position_m)
-        if stopped:
-            _miss(world, ball, EventKind.LAND_HIT)
-        elif ball.free_ticks > 0:
+        if ball.free_ticks > 0:
             ball.free_ticks -= 1
             _move(world, ball, 1.0)
-        else:
-            stopped = not _fly(world, chart, ball)
-        if stopped:
+        elif not _fly(world, chart, ball):
             world.ball_count -= 1
             assign(ball, world.balls[world.ball_count])

@@ -54,7 +54,7 @@ def can_afford(world: World, ship: Ship, order: int) -> bool:
 def can_trade(world: World, ship: Ship, order: int) -> bool:
     if world.outcome != Outcome.NONE:
         return ship.index == PLAYER and order >= FIRST_WARE and has(world.offers, order - FIRST_WARE)
-    return can_afford(world, ship, order) and in_port(world, ship)
+    return in_port(world, ship) and can_afford(world, ship, order)
 
 
 @kernel

@@ -48,8 +48,8 @@ from navalrogue.upgrades import UPGRADES, WARE_COUNT
 from navalrogue.world.chart import ROOTS
 from navalrogue.world.trail import fetch_cells
 
-OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION = (1 << part for part in range(7))
-EVERYTHING = 2 * EXPEDITION - 1
+OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION, BERTH = (1 << part for part in range(8))
+EVERYTHING = 2 * BERTH - 1
 
 _PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
 _PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
@@ -61,6 +61,8 @@ _LOWEST = np.array([feature.figure.low for feature in ALL_FEATURES], np.float32)
 
 def part_of(feature_name: str) -> Bits:
     parts = {"own": OWN, "purse": PURSE, "land": LAND, "ships": SHIPS, "shot": SHOT}
+    if feature_name in ("purse.in_port", "purse.choosing"):
+        return BERTH
     is_standard = FEATURE_INDEX[feature_name] < FEATURE_COUNT
     return parts.get(feature_name.partition(".")[0], LANDMARKS if is_standard else EXPEDITION)
 
@@ -89,12 +91,11 @@ def _own(world: World, ship: Ship, own: Own) -> None:
 @kernel
 def _purse(world: World, ship: Ship, purse: Purse) -> None:
     offers, can_upgrade = world.offers if ship.index == PLAYER else 0, False
-    purse.gold, purse.in_port, purse.choosing = ship.gold, in_port(world, ship), offers != 0
-    purse.can_repair = can_afford(world, ship, Trade.REPAIR.value)
+    purse.gold, purse.can_repair = ship.gold, can_afford(world, ship, Trade.REPAIR.value)
     for ware in range(WARE_COUNT):
         purse.owned[ware] = has(ship.wares, ware)
     for ware in members((1 << WARE_COUNT) - 1 & ~ship.wares if ship.gold >= world.scales.cheapest_gold else 0):
-        can_upgrade |= can_afford(world, ship, FIRST_WARE + ware)
+        can_upgrade = can_upgrade or can_afford(world, ship, FIRST_WARE + ware)
     purse.can_upgrade = can_upgrade
     for upgrade in range(_UPGRADE_COUNT):
         purse.offered[upgrade] = has(offers, _UPGRADE_COUNT + upgrade)
@@ -210,6 +211,9 @@ def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits)
         _cast_probes(world, chart, ship, outlook.land)
     if parts & OWN:
         _own(world, ship, outlook.own)
+    if parts & BERTH:
+        outlook.purse.in_port = in_port(world, ship)
+        outlook.purse.choosing = ship.index == PLAYER and world.offers != 0
     if parts & PURSE:
         _purse(world, ship, outlook.purse)
     for rank in range(MAX_CONTACTS if parts & SHIPS else 0):

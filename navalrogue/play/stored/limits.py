@@ -113,7 +113,6 @@ def limits_under(rules: Any) -> Limits:
         ((0, max(EventKind)), "events.kind"),
         ((0, ENEMY_TEAM), "ships.team"),
         ((0, 2**30), "tick last_tick"),
-        ((-1, 2**15 - 1), "balls.free_ticks"),
         (_COUNT, "event_count level run ships.gold ships.volley_hits ships.anchor_ticks crates.gold"),
         ((NOBODY, _COUNT[1]), "ships.mind.root"),
         (_TICK, "events.tick"),

@@ -29,6 +29,8 @@ _ROUTES = [name for name, field in (dtype_of(Lookout).fields or {}).items() if f
 _REBUILT = (
     *("rules", "scales", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "restless", "must_look"),
     *(
+        "balls.free_ticks",
+        "balls.clear_ticks",
         "ships.index",
         "ships.mind",
         "ships.memo",
