@@ -119,16 +119,9 @@ class Shifts:
         compile_together(advancing, [beginning, (_work, Parcel(roll), self._share, 0, self._none, 0)])
         self._orders = Parcel(roll._replace(advance=address_of(*advancing), begin=address_of(*beginning)))
 
-    def _wake_helpers(self) -> None:
-        for index, helper in enumerate(self._helpers):
+    def run(self, observations: Observations, job: int) -> int:
+        for index, helper in enumerate(self._helpers) if self._helpers else ():
             if helper is None or helper.done():
                 arguments = self._orders, self._helpers_shares[index], index + 1, self._none, 0
                 self._helpers[index] = start_thread(_work, *arguments)
-
-    def run(self, job: int, observations: Observations) -> int:
-        if self._helpers:
-            self._wake_helpers()
-        flags = _work(self._orders, self._share, 0, observations, job)
-        if flags & RAISED:
-            raise IndexError("an index left its array in compiled code")
-        return flags
+        return _work(self._orders, self._share, 0, observations, job)

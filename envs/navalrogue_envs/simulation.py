@@ -16,6 +16,7 @@ from navalrogue.batch.threads import MAX_THREADS
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
 from navalrogue.kernels.records import Records, zeros
+from navalrogue.kernels.sharing import RAISED
 from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
 from navalrogue.world.generate import unplayable
@@ -35,6 +36,7 @@ Observations = NDArray[np.float32]
 
 MAX_WORLDS = 1 << 17
 DEFAULT_EXPERT = "admiral"
+_WHOLE_STEP, _PRICED_STEP = STEP | PLAY | BEGIN, STEP | PLAY  # a reward function sees a run before the next begins
 _NO_LIMIT = 1 << 62
 _KEYWORDS = (
     *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
@@ -154,12 +156,14 @@ class Simulation:
         """Do a job of `navalrogue_envs.shifts`, answering any trees that wait for Python."""
         if self._shifts is None or self._shifts.waters is not self.batch.waters:
             self._shifts = Shifts(self.batch, self._step, self.plans)
-        flags = self._shifts.run(job, observations)
+        flags = self._shifts.run(observations, job)
         while flags & WAITING:
             self._interrupted = True  # stays so if a leaf or a pilot raises, which leaves steps half played
             answer_waiting_ships(self.batch)
-            flags = flags & ~WAITING | self._shifts.run(job & ~STEP, observations)
+            flags = flags & ~WAITING | self._shifts.run(observations, job & ~STEP)
             self._interrupted = False
+        if flags & RAISED:
+            raise IndexError("an index left its array in compiled code")
         if flags & UNPLAYABLE:
             self._interrupted, index = True, int(np.argmax(self.episodes["fault"]))
             raise unplayable(int(self.levels[index]), int(self.episodes["fault"][index]))
@@ -204,7 +208,7 @@ class Simulation:
             self.require_whole()
         if self._reward_function:
             stepped = self.episodes["phase"] == Phase.READY
-        flags = self._run(STEP | PLAY if self._reward_function else STEP | PLAY | BEGIN, observations)
+        flags = self._run(_PRICED_STEP if self._reward_function else _WHOLE_STEP, observations)
         if flags & BAD_ACTION:
             check_actions(self.actions.squeeze(), self.actions.squeeze().shape)
         if self._reward_function:

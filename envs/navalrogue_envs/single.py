@@ -32,6 +32,7 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
         self.observation_space = observation_space(self.simulation.observation, self.simulation.layout)
         self.action_space, self._shape = action_space(self.simulation.layout), self.simulation.actions.shape[1:]
+        self._observations = self.simulation.new_observations()
         self._level: int | None = None  # while an episode is in progress
 
     def _read_level(self) -> dict[str, Any]:
@@ -55,9 +56,8 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
             raise ResetNeeded("there is no episode in progress: call reset")
         is_plain = type(action) is np.ndarray and action.shape == self._shape and action.dtype.kind in "iu"
         simulation.actions[0] = action if is_plain else check_actions(action, self._shape)
-        observations = simulation.new_observations()
-        flags = simulation.play(observations)
-        observation = simulation.present(observations)[0]
+        flags = simulation.play(self._observations)
+        observation = simulation.present(self._observations)[0].copy()
         if self.render_mode == "human":
             self._screen.show(1)
         if not flags:

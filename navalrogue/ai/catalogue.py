@@ -34,6 +34,7 @@ class NodeType:
     ports: tuple[PortType, ...] = ()
     children: tuple[int, int] = (0, 0)  # least and most
     function: Callable[..., Any] | None = None
+    instant: bool = False  # a leaf that never returns RUNNING
     standard: bool = False  # built into BehaviorTree.CPP, so editors have it already
 
 
@@ -42,7 +43,7 @@ LEAVES: list[NodeType] = []
 
 
 def leaf(
-    name: str, category: str = "Action", *, standard: bool = False, expedition: bool = False
+    name: str, category: str = "Action", *, standard: bool = False, expedition: bool = False, instant: bool = False
 ) -> Callable[[F], F]:
     """Register a kernel as a leaf. Parameters not in CONTEXT are its ports, and its docstring describes it."""
 
@@ -51,7 +52,17 @@ def leaf(
         ports = tuple(PortType(p.name, p.annotation, p.default) for p in parameters if p.name not in CONTEXT)
         assert len(ports) <= MAX_NODE_PORTS and name not in NODE_TYPES
         description = " ".join((function.__doc__ or "").split())
-        NODE_TYPES[name] = NodeType(name, Kind.LEAF, category, description, ports, (0, 0), function, standard)
+        NODE_TYPES[name] = NodeType(
+            name,
+            Kind.LEAF,
+            category,
+            description,
+            ports,
+            (0, 0),
+            function,
+            instant or category == "Condition",
+            standard,
+        )
         LEAVES.append(NODE_TYPES[name])
         return (expedition_kernel if expedition else kernel)(function)
 
@@ -63,7 +74,7 @@ def _control(
 ) -> None:
     category = {0: "Condition", 1: "Decorator"}.get(children[1], "Control")
     standard = kind not in (Kind.SERVICE, Kind.UTILITY, Kind.OPTION, Kind.CONSIDER, Kind.COOLDOWN)
-    NODE_TYPES[name] = NodeType(name, kind, category, description, ports, children, None, standard)
+    NODE_TYPES[name] = NodeType(name, kind, category, description, ports, children, standard=standard)
 
 
 def _decorator(name: str, kind: Kind, description: str, *ports: PortType) -> None:

@@ -253,5 +253,5 @@ def load_tree(tree: Any) -> Tree:
     compiler.add(library.trees[library.main].children[0], _Scope(callers=(library.main,)), NOBODY, 0)
     compiler.refuse_unwritten_keys()
     table = compiler.table[: len(compiler.nodes)].copy()
-    link(table)
+    link(table, [node.type.instant for node in compiler.nodes])
     return Tree(path.stem, table, tuple(compiler.nodes), tuple(compiler.slots), tuple(library.files))

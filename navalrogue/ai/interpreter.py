@@ -6,7 +6,7 @@ from navalrogue.ai.dispatch import run_leaf
 from navalrogue.ai.ports import read_ports
 from navalrogue.ai.table import ENTERING, FAILURE, IDLE, MARK_GROUP_BITS, RUNNING, SKIPPED, Brain, Kind, Status
 from navalrogue.ai.utility import utility
-from navalrogue.kernels.bits import bit, has
+from navalrogue.kernels.bits import bit
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign, clear
 from navalrogue.rules.sailing import anchor_ordered
@@ -14,7 +14,6 @@ from navalrogue.senses.outlook import sense
 from navalrogue.state import NOBODY, Chart, Mind, Ship, World
 
 _PAUSED = IDLE
-_RESUMING = sum(1 << kind for kind in (Kind.SEQUENCE, Kind.FALLBACK, Kind.IF_THEN_ELSE))
 
 
 @kernel
@@ -55,9 +54,8 @@ def _tread(mind: Mind, index: int) -> None:
 
 @kernel
 def _enter(brain: Brain, mind: Mind, index: int) -> int:
-    """The first node to visit, of one that is ticked. These kinds go on where they left off."""
-    index = brain.nodes[index].entry
-    while has(_RESUMING, brain.nodes[index].kind):
+    """The first node to visit, from the `entry` of one that is ticked."""
+    while brain.nodes[index].resumes:
         _tread(mind, index)
         index = brain.nodes[brain.marks[index].cursor or index + 1].entry
     return int(index)
@@ -112,7 +110,12 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
     if mind.waiting_at == NOBODY:
         _open_decision(world, ship)
     mind.sensed = 0
-    index, child, status, fresh = _enter(brain, mind, max(mind.waiting_at, 0)), ENTERING, IDLE, False
+    index, child, status, fresh = (
+        _enter(brain, mind, brain.nodes[max(mind.waiting_at, 0)].entry),
+        ENTERING,
+        IDLE,
+        False,
+    )
     while index != NOBODY:
         node, mark = brain.nodes[index], brain.marks[index]
         _tread(mind, index)
@@ -120,8 +123,9 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
         if status == _PAUSED:
             mind.waiting_at = index
             return False
-        onward = status
-        if status < 0:
+        if status > 0:
+            onward = brain.nodes[status].entry
+        else:
             mark.shown, mark.shown_tick, child, onward = status, world.tick + 1, index, 0
             if status == RUNNING:
                 if mark.status != RUNNING:

@@ -24,19 +24,24 @@ _RESULTS = {
 }
 _REACTIVE = (Kind.REACTIVE_SEQUENCE, Kind.REACTIVE_FALLBACK)
 _ONE_WAY_IN = (*_RESULTS.keys() - _CARRIES_ON.keys(), Kind.KEEP_RUNNING)
+_RESUMING = (Kind.SEQUENCE, Kind.FALLBACK, Kind.IF_THEN_ELSE)
 _HEEDS_RUNNING = (*_REACTIVE, Kind.PARALLEL, Kind.PARALLEL_ALL, Kind.SERVICE)
 
 
-def link(table: Records) -> None:
-    """Fill in `linked`, `entry`, `running_top` and `exits`. A node above one that may be skipped is not linked."""
+def link(table: Records, instant: Sequence[bool]) -> None:
+    """`instant` marks the leaves that never run. A node above one that may be skipped is not linked."""
     kinds, parents, ends, lasts = (table[field].tolist() for field in ("kind", "parent", "end", "last_child"))
     nodes, may_skip = range(len(kinds)), [kind == Kind.RUN_ONCE for kind in kinds]
     linked, entries, running_tops = [False] * len(kinds), list(nodes), list(nodes)
+    may_run = [kind not in _RESULTS and not is_instant for kind, is_instant in zip(kinds, instant, strict=True)]
     for node in reversed(nodes):
+        may_run[max(parents[node], 0)] |= may_run[node]
         may_skip[max(parents[node], 0)] |= may_skip[node]
         linked[node] = kinds[node] in _RESULTS and not may_skip[node]
-        if kinds[node] in _ONE_WAY_IN or (linked[node] and kinds[node] in _REACTIVE):
-            entries[node] = entries[node + 1 if kinds[node] in _REACTIVE else lasts[node]]
+        if kinds[node] in _ONE_WAY_IN:
+            entries[node] = entries[lasts[node]]
+        elif linked[node] and (kinds[node] in _REACTIVE or not any(may_run[ends[node + 1] : ends[node]])):
+            entries[node] = entries[node + 1]
     exits = [[(node, SUCCESS, 0), (node, FAILURE, 0)] for node in nodes]
     for node, parent in enumerate(parents):
         if parent == NOBODY:
@@ -48,6 +53,7 @@ def link(table: Records) -> None:
             carries_on = status == _CARRIES_ON.get(kind) and not is_last
             passed_up = exits[parent][_RESULTS[kind][way] == FAILURE]
             exits[node][way] = (node, status, entries[ends[node]]) if carries_on else passed_up
+    table["resumes"] = [kind in _RESUMING for kind in kinds]
     table["linked"], table["entry"], table["running_top"], table["exits"] = linked, entries, running_tops, exits
 
 

@@ -111,6 +111,7 @@ class Node:
     live_ports: Int16  # as bits: those that are not literals
     per_target: bool  # an Option that is scored once for each foe in sight
     linked: bool  # the links stand for it, so that its children's results never need to visit it
+    resumes: bool  # when it is ticked, all it does is tick the child at its mark's cursor, or else its first
     entry: Int16  # the node at which a tick of this one really starts
     running_top: Int16  # the highest node that is running just because this one is
     exits: Annotated[Array[Exit], 2]  # for success, and for failure

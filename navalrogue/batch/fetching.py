@@ -6,13 +6,13 @@ and they are called at different points of a step, as a core can have only a cou
 
 from navalrogue.ai.table import MARK_GROUP_BITS, Mark
 from navalrogue.batch.waters import Waters, chart_of
-from navalrogue.expedition_state import Expedition, Kit, Systems
+from navalrogue.expedition_state import Charter, Expedition, Kit, Site, Systems
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import dtype_of, offset_of, prefetch
 from navalrogue.senses.outlook import PROBE_COUNT
 from navalrogue.settings.content import Ability, ShotType
-from navalrogue.state import PLAYER, Ball, Mind, Rules, Ship, World
+from navalrogue.state import DECISION_TICKS, PLAYER, TICKS_PER_S, Ball, Mind, Rules, Ship, World
 from navalrogue.world.trail import fetch_cells, fetch_sampled_cells
 
 _HEAD_BYTES = offset_of(World, "ports") - offset_of(Rules, "sailing")
@@ -21,6 +21,7 @@ _BALL_BYTES = dtype_of(Ball).itemsize
 _MARKS_BYTES = dtype_of(Mark).itemsize << MARK_GROUP_BITS
 _SYSTEMS_BYTES, _EXPEDITION_BYTES = offset_of(Systems, "classes"), offset_of(Expedition, "sites")
 _KIT_BYTES, _SHOT_BYTES = offset_of(Kit, "deeds") + 8, dtype_of(ShotType).itemsize
+_SITES_BYTES, _CHARTER_BYTES = 32 * dtype_of(Site).itemsize, dtype_of(Charter).itemsize
 _ABILITY_BYTES = offset_of(Ability, "duration_s")
 
 
@@ -43,6 +44,10 @@ def _fetch_content(world: World) -> None:
         prefetch(world.rules.expedition.classes[world.expedition.kits[seat].vessel], 65)
     for row in members(world.expedition.kits[PLAYER].abilities):
         prefetch(world.rules.expedition.abilities[row], _ABILITY_BYTES)
+    if (world.tick + DECISION_TICKS) % TICKS_PER_S == 0:  # for what is done once a second
+        prefetch(world.expedition.sites[0], _SITES_BYTES)
+        prefetch(world.expedition.offers[0], world.rules.ports.count * _CHARTER_BYTES)
+        prefetch(world.rules.expedition.contracts[0], 65)
 
 
 @kernel

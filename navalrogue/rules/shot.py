@@ -2,7 +2,7 @@
 
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import assign
+from navalrogue.kernels.records import assign, prefetch
 from navalrogue.kernels.vectors import clamp, length, relative, scaled, squared
 from navalrogue.rules.damage import hurt, rouse_fleet
 from navalrogue.rules.events import report
@@ -10,10 +10,10 @@ from navalrogue.rules.expedition.effects import damage_spared, is_evaded
 from navalrogue.rules.expedition.lagoon import is_barred
 from navalrogue.rules.sailing import top_speed_mps
 from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Ball, Chart, EventKind, Ship, World
-from navalrogue.world.chart import land_height_m
+from navalrogue.world.chart import cell_at, land_free_m, land_height_m
 
 LONG_FLIGHT_S = 2.3
-_LOOK_AHEAD_TICKS = 200
+_LOOK_AHEAD_TICKS, _INSHORE_TICKS = 200, 6  # the most over open water, and then beyond it
 MISS = 2.0  # later than any share of a tick
 
 
@@ -45,7 +45,7 @@ def _meets_land(
     """The same for land, sampled at least twice a cell."""
     samples = 1 + int(1.5 * (abs(step_m.real) + abs(step_m.imag)) * world.cells_per_m)
     for sample in range(1, samples + 1):
-        share = sample / samples
+        share = sample / samples if sample < samples else 1.0
         height_m = land_height_m(world, chart, start_m + scaled(step_m, share))
         if height_m > 0 and height_m >= start_height_m + share * rise_m:
             return share
@@ -98,17 +98,20 @@ def _rise_m(world: World, climb_mps: float) -> float:
 
 @kernel
 def _clear_ticks(world: World, chart: Chart, ball: Ball) -> int:
-    """Fly the ball ahead, to the first tick in which the sea, land or the barrier could stop it."""
+    """Fly the ball a little way ahead, to the first tick in which the sea, land or the barrier could stop it."""
     position_m, height_m, climb_mps = ball.position_m, ball.height_m, ball.climb_mps
     step_m, ticks = scaled(ball.velocity_mps, TICK_S), 0
-    while ticks < _LOOK_AHEAD_TICKS:
+    offshore = int(clamp(land_free_m(world, chart, position_m) / (length(step_m) + 1e-9), 0.0, _LOOK_AHEAD_TICKS))
+    while ticks < offshore + _INSHORE_TICKS:
         rise_m = _rise_m(world, climb_mps)
-        if height_m + rise_m <= 0 or _meets_land(world, chart, position_m, height_m, step_m, rise_m) != MISS:
-            break
-        if is_barred(world, position_m):
-            break
+        if height_m + rise_m <= 0 or is_barred(world, position_m):
+            return ticks
+        if ticks >= offshore and _meets_land(world, chart, position_m, height_m, step_m, rise_m) != MISS:
+            return ticks
         position_m, height_m, ticks = position_m + step_m, height_m + rise_m, ticks + 1
         climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
+    for ahead in range(0, _INSHORE_TICKS + 1, 3):  # by the next look, these will have come from memory
+        prefetch(cell_at(world, chart, position_m + scaled(step_m, ahead)), 1)
     return ticks
 
 

@@ -10,6 +10,8 @@ from navalrogue.rules.expedition.weather import is_veiled
 from navalrogue.state import NOBODY, PLAYER, Chart, Ship, World
 from navalrogue.world.chart import is_in_view
 
+_NO_SITE = 1 << 60
+
 
 @kernel
 def can_see(world: World, chart: Chart, ship: Ship, point_m: complex, lit: bool) -> bool:
@@ -41,29 +43,28 @@ def known_site_m(world: World, ship: Ship, index: int) -> complex:
 
 
 @kernel
-def _is_nearer(world: World, ship: Ship, index: int, slot: int) -> bool:
-    held, sites = nearest_site(world, ship, slot), world.expedition.sites
-    return held == NOBODY or squared(sites[index].position_m - ship.position_m) < squared(
-        sites[held].position_m - ship.position_m
-    )
+def _rank_sites(world: World, ship: Ship) -> None:
+    """A site's rank is its squared distance above its number, so that the least of them names the nearest."""
+    mine = second_mine = whirlpool = wreck = guide = _NO_SITE
+    for index in members(known_sites(world, ship)):
+        site = world.expedition.sites[index]
+        rank = int(squared(site.position_m - ship.position_m)) << 8 | index + 1
+        as_mine = rank if site.kind == SiteKind.MINE else _NO_SITE
+        mine, second_mine = min(mine, as_mine), min(second_mine, max(mine, as_mine))
+        whirlpool = min(whirlpool, rank if site.kind == SiteKind.WHIRLPOOL else _NO_SITE)
+        wreck = min(wreck, rank if site.kind == SiteKind.WRECK else _NO_SITE)
+        guide = min(guide, rank if site.kind == SiteKind.GUIDE else _NO_SITE)
+    for slot, rank in enumerate((mine, second_mine, whirlpool, wreck, guide)):
+        kit_of(world, ship).nearest_sites[slot] = rank & 0xFF
 
 
 @expedition_kernel
 def watch_for_sites(world: World, chart: Chart, ship: Ship) -> None:
     """What one ship of the player's side sights, all of it knows."""
-    expedition, nearest = world.expedition, kit_of(world, ship).nearest_sites
-    mine_sight_m = world.rules.expedition.sites.mine_sight_m
+    expedition, mine_sight_m = world.expedition, world.rules.expedition.sites.mine_sight_m
     for index in members(expedition.sites_left & ~expedition.sites_known if ship.team == PLAYER else 0):
         site = expedition.sites[index]
         is_hidden = site.kind == SiteKind.MINE and squared(site.position_m - ship.position_m) > mine_sight_m**2
         if not is_hidden and can_see(world, chart, ship, site.position_m, site.kind == SiteKind.GUIDE):
             expedition.sites_known |= bit(index)
-    for slot in range(len(nearest)):
-        nearest[slot] = 0
-    for index in members(known_sites(world, ship)):
-        slot = slot_of(expedition.sites[index].kind)
-        if _is_nearer(world, ship, index, slot):
-            nearest[1] = nearest[0] if slot == 0 else nearest[1]
-            nearest[slot] = index + 1
-        elif slot == 0 and _is_nearer(world, ship, index, 1):
-            nearest[1] = index + 1
+    _rank_sites(world, ship)

@@ -37,7 +37,7 @@ def sleep(world: World, mark: Mark, msec: float) -> Status:
     return RUNNING if world.tick < mark.timer else SUCCESS
 
 
-@leaf("SetBlackboard", standard=True)
+@leaf("SetBlackboard", standard=True, instant=True)
 def set_blackboard(ship: Ship, value: Any, output_key: Key) -> Status:
     """Stores a number, a sense or a place."""
     ship.mind.board[output_key] = value

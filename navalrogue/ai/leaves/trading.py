@@ -19,7 +19,7 @@ def has_gold_for(world: World, ship: Ship, item: Item) -> Status:
     return status_of(can_afford(world, ship, item))
 
 
-@leaf("Buy")
+@leaf("Buy", instant=True)
 def buy(world: World, ship: Ship, item: Item) -> Status:
     """Buys a repair or an upgrade in port, or takes an upgrade that a victory offers. Fails if it cannot."""
     if not can_trade(world, ship, item):

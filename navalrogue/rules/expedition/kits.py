@@ -53,6 +53,8 @@ def apply_class(world: World, ship: Ship) -> None:
 @expedition_kernel
 def speed_lost_mps(world: World, ship: Ship, heading: complex, sail: float, usual_mps: float) -> float:
     kit = kit_of(world, ship)
+    if not (kit.gust or kit.speed_change or abs(usual_mps) > TOP_SPEED_MPS):
+        return 0.0
     gusting_mps = usual_mps + kit.gust * dot(heading, world.wind_mps) * sail
     return usual_mps - clamp(gusting_mps * (1 + kit.speed_change), -TOP_SPEED_MPS, TOP_SPEED_MPS)
 
@@ -68,7 +70,10 @@ def top_speed_gain_mps(world: World, ship: Ship) -> float:
 
 @expedition_kernel
 def turn_lost_radps(world: World, ship: Ship, usual_radps: float) -> float:
-    return usual_radps - clamp(usual_radps * (1 + kit_of(world, ship).turn_change), 0.0, TOP_TURN_RADPS)
+    change = kit_of(world, ship).turn_change
+    if not change and usual_radps <= TOP_TURN_RADPS:
+        return 0.0
+    return usual_radps - clamp(usual_radps * (1 + change), 0.0, TOP_TURN_RADPS)
 
 
 @expedition_kernel
