@@ -3,15 +3,18 @@
 import json
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from navalrogue_cli.options import Json
 
-_SUITES_HELP = "Any of steps, variety, start, agents, pixels and window.  [default: all]"
+_SUITES_HELP = "Any of steps, scale, variety, start, training, tools, pixels and window.  [default: all]"
 
 
 def bench(
     suites: Annotated[list[str] | None, Argument(metavar="[SUITE...]", help=_SUITES_HELP)] = None,
+    peer_python: Annotated[
+        str | None, Option("--peer-python", metavar="PATH", help="A Python that has PufferLib 3.0, to time it too.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Time every interface, beside CartPole-v1 and against the targets. Keep the machine otherwise idle."""
@@ -26,7 +29,7 @@ def bench(
     for name in suites or SUITES:
         try:
             with terminal.err.status(f"Timing {name}"):
-                for row in SUITES[name]():
+                for row in SUITES[name](peer_python):
                     rows.append(row)
         except MissingExtra as error:
             terminal.err.print(f"The rest of {name} is not timed. {error}")
