@@ -87,7 +87,7 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
 
     def get_keys_to_action(self) -> Any:
         """For `gymnasium.utils.play`."""
-        return require("navalrogue.play.keys", "play").keys_to_action()
+        return require("navalrogue.play.keys", "play").keys_to_action(len(self.simulation.layout.branches))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """One flag for each choice of each branch, end to end: whether it would do anything."""

@@ -1,6 +1,9 @@
 """Owns the arrays of a batch of worlds, and the table of the trees that sail in them."""
 
 import itertools
+import math
+import mmap
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +27,7 @@ from navalrogue.world.sources.survey import survey
 from navalrogue.world.workshop import Workshop, make_workshops
 
 MAX_BYTES = 1 << 36
+_SPARSE_BYTES = 1 << 27  # below this, the speed of huge pages is worth their memory
 
 _PLAIN_WORLD = without(dtype_of(World), "expedition")  # entries compile without the expedition's kernels for it
 _STATUS_NAMES = {RUNNING: "running", SUCCESS: "success", FAILURE: "failure"}
@@ -60,10 +64,18 @@ def copy_of(records: Records) -> Records:
     return raw(records).copy().view(records.dtype)
 
 
-def _grown(array: Records, shape: tuple[int, ...]) -> Records:
+def _sparse_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Records:
+    """For an array that is mostly never written. Numpy asks for huge pages, which one write would fill."""
+    size_bytes = math.prod(shape) * dtype.itemsize
+    if size_bytes < _SPARSE_BYTES:
+        return np.zeros(shape, dtype)
+    return np.frombuffer(mmap.mmap(-1, size_bytes, access=mmap.ACCESS_COPY), dtype).reshape(shape)
+
+
+def _grown(array: Records, shape: tuple[int, ...], blank: Callable[..., Records] = np.zeros) -> Records:
     if array.shape == shape:
         return array
-    larger = np.zeros(shape, array.dtype)
+    larger = blank(shape, array.dtype)
     raw(larger)[tuple(map(slice, array.shape))] = raw(array)
     return for_kernels(larger) if larger.dtype.names else larger
 
@@ -75,7 +87,7 @@ class Batch:
         self.count, self.layout = count, layout
         self.threads = min(threads, count)
         self.capacity = Capacity()
-        self.worlds = zeros(World, count)
+        self.worlds = for_kernels(_sparse_zeros((count,), dtype_of(World)))
         self.cells = zeros(Cell, (count, 0, 0))
         self.lanes = np.zeros((count, 0), np.uint8)
         self.routes = np.zeros((count, 0, 0), np.uint16)
@@ -137,7 +149,7 @@ class Batch:
         self.capacity = capacity
         self.cells = _grown(self.cells, (count, size, size))
         self.lanes = _grown(self.lanes, (count, lanes))
-        self.routes = _grown(self.routes, (count, fields, lanes))
+        self.routes = _grown(self.routes, (count, fields, lanes), _sparse_zeros)
         self.marks = _grown(self.marks, (count, ships, nodes))
         self._share_out()
 

@@ -8,7 +8,7 @@ from navalrogue.batch import fetching
 from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.bits import bit, members
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import assign, clear
+from navalrogue.kernels.records import assign, clear, clear_sparingly
 from navalrogue.rules.expedition.clock import set_out
 from navalrogue.rules.start import commission_ships, work_out_scales
 from navalrogue.rules.tick import tick
@@ -37,7 +37,7 @@ class Launch(NamedTuple):
 def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, launch: Launch) -> Fault:
     world, desk = waters.worlds[index], waters.desk[0]
     assign(desk.rules, rules)  # they may be the world's own
-    clear(world)
+    clear_sparingly(world)
     assign(world.rules, desk.rules)
     world.level, world.run, world.play.key = launch.level, launch.run, launch.play_key
     work_out_scales(world)

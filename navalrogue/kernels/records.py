@@ -9,11 +9,13 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
-from navalrogue.kernels.jit import COMPILED
+from navalrogue.kernels.jit import COMPILED, kernel
 
 T = TypeVar("T")
 
 Records = NDArray[Any]
+
+_BLOCK_WORDS = 128
 
 Byte = Annotated[int, np.uint8]
 Int8 = Annotated[int, np.int8]
@@ -146,6 +148,23 @@ def as_doubles(record: Any) -> NDArray[np.float64]:
     return doubles
 
 
+def _as_words(record: Any) -> NDArray[np.int64]:
+    words: NDArray[np.int64] = _flat(record, np.int64)
+    return words
+
+
+@kernel
+def clear_sparingly(record: Any) -> None:
+    """`clear` without writing to the parts that are blank already, which then need take up no memory."""
+    words = _as_words(record)
+    for first in range(0, len(words), _BLOCK_WORDS):
+        block, bits = words[first : first + _BLOCK_WORDS], 0
+        for place in range(len(block)):
+            bits |= block[place]
+        for place in range(len(block) if bits else 0):
+            block[place] = 0
+
+
 def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array, size = (
         context.make_array(signature.return_type)(context, builder),
@@ -159,6 +178,8 @@ def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 type_callable(as_floats)(lambda context: lambda record: types.Array(types.float32, 1, "C"))
 type_callable(as_doubles)(lambda context: lambda record: types.Array(types.float64, 1, "C"))
+type_callable(_as_words)(lambda context: lambda record: types.Array(types.int64, 1, "C"))
+lower_builtin(_as_words, types.Record)(_flat_view)
 lower_builtin(as_floats, types.Record)(_flat_view)
 lower_builtin(as_doubles, types.Record)(_flat_view)
 

@@ -29,10 +29,11 @@ def test_gymnasiums_checker_has_no_complaint(name):
     check_env(make(name))
 
 
-def test_every_scenario_is_registered_and_all_share_their_spaces():
+def test_every_scenario_is_registered_and_the_first_six_share_their_spaces():
     assert tuple(SCENARIOS) == ENVIRONMENTS
-    first, *others = map(make, ENVIRONMENTS)
+    first, *others, expedition = map(make, ENVIRONMENTS)
     assert first.action_space.nvec.tolist() == [3, 3, 2, 3, 12]
+    assert expedition.action_space.nvec.tolist() == [3, 3, 2, 3, 12, 9, 9, 6]
     for env in others:
         assert (env.observation_space, env.action_space) == (first.observation_space, first.action_space)
 
