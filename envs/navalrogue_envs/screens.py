@@ -65,7 +65,9 @@ class Screen:
         """Play the last so many steps of the first world in a window."""
         simulation = self.simulation
         if self.viewer is None:
-            self.viewer = require("navalrogue.play.viewer", "play").Viewer(simulation.scenario.env_id)
+            self.viewer = require("navalrogue.play.viewer", "play").Viewer(
+                simulation.scenario.env_id, simulation.settings
+            )
         self.viewer.show(simulation.batch.worlds[:1], simulation.batch.cells[0], steps / simulation.steps_per_s)
 
     def close(self) -> None:

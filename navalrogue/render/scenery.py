@@ -160,7 +160,8 @@ def _raise_column(world: World, cells: Array[Cell], scenery: Scenery, tile: Tile
         return 0.0
     port_m, speckle = _to_port_m(world, point_m), chance(world.level + 6, x, y)
     if land < 0.6 and is_crag(world, point_m):
-        column.height_m = column.crown_m = (2 + 4 * speckle + 22 * max(land - 0.35, 0.0)) * scenery.layer_m / 3
+        spire = 24 * max(land - 0.4, 0.0) * (0.55 + 0.7 * speckle)  # in layers; the middle of a cell is most land
+        column.height_m = column.crown_m = (0.15 + 0.5 * speckle + spire) * scenery.layer_m
         column.colour = mixed(CRAG, ROCK, 0.6 * speckle)
         return float(column.height_m)
     rough = (noise(world.level + 7, scaled(point_m, 1 / 9)) - 0.5) * min(0.45 * smooth, 2.6)

@@ -200,6 +200,11 @@ def add_places(stage: Stage, air: Air, world: World, watch: Watch, models: Model
     for index in range(world.rules.ports.count):
         if length(world.ports[index].position_m - stage.lens.position_m) < _FARTHEST_M:
             _light_port(stage, air, world.ports[index].position_m, world.ports[index].facing)
+    for rock in range(world.expedition.rock_count):
+        position_m = world.expedition.rocks_m[rock]
+        if in_view(stage.lens, position_m, world.rules.terrain.cell_m):
+            surf = 1.2 + 0.3 * math.sin(1.1 * stage.lens.time_s + rock)
+            add_streak(stage, position_m, position_m, 1.15 * world.rules.terrain.cell_m, surf, surf)
     _add_errand(stage, world, watch)
     if watch.barrier > 0:
         _add_barrier(stage, air, world, watch)

@@ -129,7 +129,7 @@ def _add_blaze(stage: Stage, air: Air, actor: Actor) -> None:
             opacity = actor.opacity * min(5 * age, 1.0) * (1 - age)
             add_puff(stage, _on_chart(stage, point), up_m, radius_m, mixed(0x282428, 0x706C74, age), opacity, 0.2)
         add_flames(stage, _on_chart(stage, point), point[2], 2.3 * actor.scale, _BLAZE, actor.opacity)
-    flicker = 1.5 + 0.3 * math.sin(17 * stage.lens.time_s)
+    flicker = 0.8 + 0.2 * math.sin(17 * stage.lens.time_s)
     add_lamp(
         stage,
         air,

@@ -54,9 +54,8 @@ def _veil(air: Air, bank: Bank, lens: Lens, row: int, column: int, depth_m: Floa
     )
     inside_m = least(leave_m, roof_m) - enter_m if slope > -1e-5 else leave_m - most(enter_m, roof_m)
     thick = unit((inside_m + vapour.billows_m * (bulge - 1.0)) * (1 / vapour.depth_m))
-    skin = unit(8 / vapour.depth_m * least(inside_m, 2.0 * (enter_m - air.clear_m))) * (
-        vapour.skin + 0.25 * vapour.skin * bulge
-    )
+    pierced = unit(4 / vapour.depth_m * least(inside_m, 3.0 * (enter_m - air.clear_m)))
+    skin = pierced * pierced * (3.0 - 2.0 * pierced) * (vapour.skin + 0.25 * vapour.skin * bulge)
     light = up_m * (0.7 / vapour.top_m) + vapour.contrast * bulge + 0.2
     return lerp(thick * thick * (3.0 - 2.0 * thick), 1.0, skin) * bank.strength, unit(light)
 
