@@ -12,7 +12,7 @@ from navalrogue.play.keys import ABILITY_COMMANDS
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.rules.expedition.abilities import can_use
-from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.rules.expedition.kits import full_energy, kit_of
 from navalrogue.rules.expedition.munitions import has_shot
 from navalrogue.state import TICK_S
 
@@ -142,4 +142,4 @@ def _draw_energy(canvas: Canvas, world: Any, ship: Any, rect: FRect, chooser: st
     if chooser and rect.w > 120:
         right = canvas.text(f"Next: {chooser}", (right, rect.centery), theme.TINY, theme.SKY, "midright").x - 8
     bar = FRect(rect.x + 46, rect.y, max(right - rect.x - 46, 4), rect.h)
-    canvas.bar(bar, energy / max(world.rules.expedition.roster.energy, 1), theme.SKY)
+    canvas.bar(bar, energy / full_energy(world, ship), theme.SKY)
