@@ -158,6 +158,8 @@ def pixels(_: Peer) -> Iterator[Row]:
         rate = bench_render.time_pixel_steps(observation)
         yield _at_least(f"Voyage, {observation} pixels, 64 worlds", rate, "steps/s", least)
         yield Row("The same, 640 worlds", bench_render.time_pixel_steps(observation, num_envs=640), "steps/s")
+    for worlds in (4, 40):
+        yield Row(f"rgb_array at 640x360, {worlds} worlds", bench_render.time_rgb_frames("Voyage", worlds, 5), "ms")
 
 
 def window(_: Peer) -> Iterator[Row]:
@@ -169,6 +171,9 @@ def window(_: Peer) -> Iterator[Row]:
         "1280x720 frame in a boss fight, median", frames.median_ms, "ms", bench_play.FRAME_TARGETS_MS["median"]
     )
     yield _at_most("The same, 99th percentile", frames.p99_ms, "ms", bench_play.FRAME_TARGETS_MS["p99"])
+    median_ms, p99_ms = bench_render.time_expedition_frames()
+    yield Row("An expedition's fight, without the HUD, median", median_ms, "ms")
+    yield Row("The same, 99th percentile", p99_ms, "ms")
     yield _at_most("Warm start to the sea", bench_play.time_warm_start(), "s", bench_play.WARM_START_TARGET_S)
     for seconds in (2, 20):
         yield Row(f"Video of {seconds} s", bench_play.time_video(seconds), "frames/s")
