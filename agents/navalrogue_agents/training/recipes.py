@@ -124,7 +124,14 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "Voyage": _VOYAGE,
     "Campaign": _VOYAGE,
     "Expedition": _VOYAGE
-    | {"features": [*_FLEET, *_CRUISE, *_EXPEDITION], "gamma": 0.995, "symmetric": True, "imitation": 0.3},
+    | {
+        "features": [*_FLEET, *_CRUISE, *_EXPEDITION],
+        "gamma": 0.995,
+        "warm_up": 0.1,
+        "fade": 0.1,
+        "symmetric": True,
+        "imitation": 0.3,
+    },
 }
 
 
