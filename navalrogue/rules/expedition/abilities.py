@@ -121,7 +121,9 @@ def tend_abilities(world: World, ship: Ship) -> None:
         _recharge(world, ship, row)
     if kit.acting:
         ability = ability_of(world, ship)
-        mend(world, ship, ability.repairs * ship.max_durability * DECISION_S / max(ability.duration_s, DECISION_S))
+        share = DECISION_S / max(ability.duration_s, DECISION_S)
+        if world.tick < kit.acting_tick or share == 1:  # one begun between decisions outlasts its time a little
+            mend(world, ship, share * ability.repairs * ship.max_durability)
         if world.tick + 1 >= kit.acting_tick:
             end_ability(world, ship)
 
