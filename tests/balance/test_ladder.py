@@ -5,7 +5,7 @@ import pytest
 from navalrogue.config import load_settings
 from navalrogue.upgrades import UPGRADES
 from navalrogue_agents import evaluate
-from navalrogue_agents.balance import check_balance
+from navalrogue_agents.balance import check_balance, check_expedition
 from navalrogue_agents.balance.trials import measure_stat
 
 
@@ -37,3 +37,21 @@ def test_the_table_marks_what_bad_settings_break():
     met = {check.name: check.met for check in check_balance(4, "validation", config)}
     assert met["Idle"] and met["Steering Speed"]
     assert (met["admiral"], met["Victory, median"], met["Aerodynamics"]) == (False, False, False)
+
+
+def test_the_expeditions_table_finds_what_admiral_needs_and_what_it_does_not():
+    """Only its round shot does any harm, and the run is a fight with the flagship."""
+    config = {
+        "world": {"size_cells": 64},
+        "terrain": "perlin",
+        "ports": {"count": 0},
+        "keys": {"on": False},
+        "boss": {"escorts": 0},
+        "run": {"time_limit_s": 120},
+        "ships": {"flagship": {"durability": 10, "ball_damage": 0}},
+        "classes": {"frigate": {"shots": ["round"], "abilities": ["brace"]}},
+    }
+    checks = {check.name: check for check in check_expedition(20, "validation", config)}
+    assert checks["admiral without round"].met and checks["admiral without round"].measured.startswith("0.0%")
+    assert not checks["admiral without brace"].met
+    assert not checks["Achievements reached"].met and "take_key" in checks["Achievements reached"].measured

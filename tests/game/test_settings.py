@@ -9,6 +9,7 @@ from navalrogue import NavalRogueError
 from navalrogue.config import MAX_FILE_BYTES, load_settings
 from navalrogue.packing import pack_rules
 from navalrogue.settings import Section, Settings
+from navalrogue.settings.systems import System
 from navalrogue.state import Mission
 from playing import IDLE, make, random_actions
 
@@ -100,6 +101,12 @@ BASE = load_settings(
 )
 
 
+# Tested likewise in terrain/test_generators.py and expedition/test_settings_matter.py.
+ELSEWHERE = {"terrain", "cellular", "voronoi", "regions", "clusters", "relief"} | {
+    name for name, section in BASE if isinstance(section, System | dict)
+}
+
+
 def leaves(section, path=()):
     for name, field in type(section).model_fields.items():
         value = getattr(section, name)
@@ -141,7 +148,9 @@ def as_usual(trial):
     return play(BASE, trial)
 
 
-@pytest.mark.parametrize("leaf", list(leaves(BASE)), ids=lambda leaf: ".".join(leaf[0]))
+@pytest.mark.parametrize(
+    "leaf", [leaf for leaf in leaves(BASE) if leaf[0][0] not in ELSEWHERE], ids=lambda leaf: ".".join(leaf[0])
+)
 def test_each_setting_changes_something(leaf):
     settings = altered(*leaf)
     assert any(play(settings, trial) != as_usual(trial) for trial in range(150))

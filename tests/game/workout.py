@@ -44,16 +44,41 @@ CONFIGS = (
 )
 
 
+CROWDED_EXPEDITION = {
+    "world": {"size_cells": 160},
+    "keys": {"guards": 3, "take_s": 1, "zone_m": 400, "return_s": 10},
+    "sites": {"rocks": 48, "mines": 32, "whirlpools": 4, "wrecks": 10, "guides": 10, "spacing_m": 80},
+    "surprises": {"power_up": 1, "ambush": 1, "ambushers": 3},
+    "director": {"lull_s": 5},
+    "storm": {"start_s": 0, "end_s": 200},
+    "weather": {"squalls": 3, "fogs": 3},
+    "allies": {"count": 4},
+    "roster": {"energy_per_s": 1000},
+    "abilities": {"mortar": {"cooldown_s": 0.2}, "all_round_volley": {"cooldown_s": 0.2, "directions": 16}},
+    "enemies": {"spacing_m": 50},
+}
+
+
+def work_out(name, config, captain, seed):
+    """Every game is played by the expedition's kernels, which hold the others, so that one compile serves."""
+    worlds = 1 if config is CONFIGS[-1] else 4
+    envs = make_vec(name, worlds, config=config, opponent=TREES, captain=captain, frame_skip=50)
+    envs.configure(config={"night": {"on": True}})
+    envs.configure(config={})
+    envs.reset(seed=seed)
+    envs.action_space.seed(seed)
+    for sailing in random_actions(4 if worlds == 1 else 50, worlds):
+        actions = envs.action_space.sample()
+        actions[:, : sailing.shape[1]] = sailing
+        assert np.isfinite(envs.step(actions)[1]).all()
+        assert np.isfinite(envs.simulation.state()["ships"]["position_m"]).all()
+
+
 def thorough():
     for name in ENVIRONMENTS:
-        for number, config in enumerate(CONFIGS):
+        for number, config in enumerate(({}, CROWDED_EXPEDITION) if name == "Expedition" else CONFIGS):
             for captain in (None, TREES[number % 3]):
-                worlds = 1 if config is CONFIGS[-1] else 4
-                envs = make_vec(name, worlds, config=config, opponent=TREES, captain=captain, frame_skip=50)
-                envs.reset(seed=number)
-                for actions in random_actions(4 if worlds == 1 else 50, worlds):
-                    assert np.isfinite(envs.step(actions)[1]).all()
-                    assert np.isfinite(envs.simulation.state()["ships"]["position_m"]).all()
+                work_out(name, config, captain, number)
 
 
 def brief():
