@@ -7,7 +7,6 @@ from navalrogue.state import Side
 from navalrogue.upgrades import UPGRADES
 from navalrogue_envs import decode
 from navalrogue_envs.episodes import TERMINATED, TRUNCATED
-from navalrogue_envs.reports import reports
 from playing import IDLE, finish, make
 from scenes import CENTRE, Scene
 
@@ -15,7 +14,7 @@ KEYS = [upgrade.key for upgrade in UPGRADES]
 
 
 def report(scene):
-    return reports(*scene.simulation.summaries([0]))[0]
+    return scene.simulation.reporter.reports(*scene.simulation.summaries([0]))[0]
 
 
 def sinking(scene, *ships):

@@ -26,7 +26,7 @@ def turner(side):
 
 
 def play(env, steps):
-    return [env.step(IDLE)[0].tolist() for _ in range(steps)]
+    return [env.step(np.zeros(env.action_space.shape, int))[0].tolist() for _ in range(steps)]
 
 
 class Spy:
@@ -60,7 +60,7 @@ def test_a_batch_plays_as_its_worlds_do_alone(name):
     pool = {chaser(): 2, chaser(frame_skip=6): 2, "privateer": 1}
     envs, env = make_vec(name, 6, opponent=pool, threads=2), make(name, opponent=pool)
     envs.reset(seed=0)
-    together = np.array([envs.step(np.tile(IDLE, (6, 1)))[0] for _ in range(25)])
+    together = np.array([envs.step(np.zeros(envs.action_space.shape, int))[0] for _ in range(25)])
     for world in range(6):
         env.reset(seed=world)
         assert play(env, 25) == together[:, world].tolist()
