@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
-TORCH = "torch==2.13.0"
+TORCH = "torch==2.13.0; python_version < '3.15'"  # what the figures were measured with, where it has a wheel
 DEMO_SECONDS = "60"
 
 # Without this, every test process would compile the same code at the same time.

@@ -8,8 +8,8 @@ import random
 from collections import Counter
 from unittest import mock
 
-import behaviortreepy
 import numpy as np
+import pytest
 
 from navalrogue.ai import controls, load_tree
 from navalrogue.ai.catalogue import NODE_TYPES, NodeType
@@ -20,6 +20,8 @@ from navalrogue.ai.table import FAILURE, RUNNING, SKIPPED, SUCCESS, Brain, Desk,
 from navalrogue.kernels.records import named, zeros
 from navalrogue.state import DECISION_TICKS, NOBODY, World
 from navalrogue_envs.options import check_start
+
+behaviortreepy = pytest.importorskip("behaviortreepy")
 
 LEAF = "Scripted"
 STATUSES = {"RUNNING": RUNNING, "SUCCESS": SUCCESS, "FAILURE": FAILURE, "SKIPPED": SKIPPED}

@@ -179,7 +179,7 @@ def test_make_installs_again_only_when_the_project_or_the_extra_changes(tmp_path
     for project, target in (("a", "play"), ("a", "play"), ("a", "demo"), ("a", "demo"), ("b", "demo")):
         Path("pyproject.toml").write_text(project)
         make["main"](target)
-    installs = [(words[-1], "torch==2.13.0" in words) for words in calls if "pip" in words]
+    installs = [(words[-1], make["TORCH"] in words) for words in calls if "pip" in words]
     assert installs == [(".[play]", False), (".[train]", True), (".[train]", True)]
     monkeypatch.setattr(sys, "version_info", (3, 10, 4))
     with pytest.raises(SystemExit, match=r"3\.11 or newer.*3\.10\.4"):

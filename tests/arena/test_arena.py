@@ -227,5 +227,7 @@ def test_an_output_does_not_replace_an_agent_when_its_own_name_is_forgotten(opti
 
 @pytest.mark.parametrize("words", ["dataset", "arena corsair admiral --env Duel --games 2 --csv"])
 def test_a_file_name_that_is_too_long_is_an_error_and_no_traceback(words, tmp_path, capsys):
+    if words == "dataset":
+        pytest.importorskip("minari")
     assert command(*words.split(), str(tmp_path / ("x" * 300))) == 1
     assert "xxx" in capsys.readouterr().err

@@ -14,6 +14,8 @@ from navalrogue import NavalRogueError
 from navalrogue.kernels.cache import cache_folder
 from navalrogue_agents.arena import run_arena
 
+pytest.importorskip("ray")
+
 # Whatever is started in the new process namespace ends with it.
 UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--mount-proc", "--fork", "--kill-child"]
 LOOPBACK_UP = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]

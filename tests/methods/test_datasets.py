@@ -2,7 +2,6 @@
 
 import json
 
-import minari
 import numpy as np
 import pytest
 
@@ -14,6 +13,8 @@ from navalrogue_agents import evaluate
 from navalrogue_agents.datasets import dataset_from_agent, dataset_from_replays, from_agents
 from navalrogue_agents.matches import AgentMatch
 from navalrogue_agents.recording import Recordings
+
+minari = pytest.importorskip("minari")
 
 SHORT = {"run": {"time_limit_s": 40}}
 

@@ -4,7 +4,6 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from agent_helpers import chaser
 from navalrogue import NavalRogueError
@@ -38,8 +37,9 @@ def sink(env, *agents):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", BATTLES)
 def test_pettingzoos_own_tests_pass(name):
-    parallel_api_test(parallel_env(name, config=SHORT), num_cycles=301)
-    parallel_seed_test(lambda: parallel_env(name, config=SHORT), num_cycles=100)
+    checks = pytest.importorskip("pettingzoo.test")
+    checks.parallel_api_test(parallel_env(name, config=SHORT), num_cycles=301)
+    checks.parallel_seed_test(lambda: parallel_env(name, config=SHORT), num_cycles=100)
 
 
 @pytest.mark.parametrize("name", BATTLES)
