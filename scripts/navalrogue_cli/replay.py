@@ -48,7 +48,7 @@ def replay(
     hud: Annotated[bool, Option(help="Whether a video shows the gauges.")] = True,
 ) -> None:
     """Scrub through a replay, or write it as a video."""
-    windowed.require_window()
+    windowed.require_window("video" if out else "play")
     from navalrogue.play.stored.replays import load_replay
     from navalrogue.play.video import Clip, write_video
     from navalrogue_cli import terminal

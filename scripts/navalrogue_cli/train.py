@@ -117,7 +117,7 @@ def train(
             threads=threads,
             command=context.obj,
         )
-    folder = shlex.quote(str(trainer.folder))
+    folder = shlex.quote(trainer.folder.as_posix())  # which needs no quotes on Windows either
     try:
         with terminal.progress_bar(trainer.run.env, logged=True) as show:
             trainer.learn(lambda progress: show(progress.share, _note(progress)))

@@ -127,7 +127,7 @@ def palette(
     from navalrogue.errors import NavalRogueError
 
     if out and out.is_file():
-        with out.open(errors="replace") as file:
+        with out.open(encoding="utf-8", errors="replace") as file:
             if file.read(len(HEADING)) != HEADING:
                 raise NavalRogueError(f"{out} exists and is not a palette: choose another name")
     _deliver(palette_xml(), out)

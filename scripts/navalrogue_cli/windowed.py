@@ -63,10 +63,10 @@ def settings_for(
     return load_settings(changes, load_settings(config, default_settings(find_scenario(env).name)))
 
 
-def require_window() -> None:
+def require_window(extra: str = "play") -> None:
     from navalrogue.errors import require
 
-    require("navalrogue.play.screens.title", "play")
+    require("navalrogue.play.screens.title", extra)
 
 
 def check_speed(speed: float) -> None:
