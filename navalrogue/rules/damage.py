@@ -7,6 +7,7 @@ from navalrogue.kernels.vectors import squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.lagoon import is_shut
 from navalrogue.state import ENEMY_TEAM, NOBODY, EventKind, Role, Ship, World
+from navalrogue.world.seating import flagship_of
 
 
 @kernel
@@ -16,7 +17,7 @@ def rouse_fleet(world: World) -> None:
     world.awake |= world.fleet & world.afloat
     if not world.roused:
         world.roused = True
-        flagship = world.ships[1 + world.rules.enemy_count]
+        flagship = flagship_of(world)
         report(world, EventKind.BOSS_ROUSED, flagship.index, flagship.position_m, 0.0, 0.0)
 
 

@@ -8,6 +8,7 @@ from navalrogue.rules.outfit import outfit
 from navalrogue.rules.sailing import to_ticks
 from navalrogue.state import ENEMY_TEAM, NOBODY, PLAYER, TICK_S, Chart, Mission, Role, Ship, World
 from navalrogue.upgrades import STANDARD_WARES, WARE_COUNT
+from navalrogue.world.seating import flagship_seat
 
 LONG_AGO = -(1 << 20)
 
@@ -31,7 +32,7 @@ def _is_friendly(world: World, index: int) -> bool:
 
 @kernel
 def _role(world: World, index: int) -> Role:
-    flagship = 1 + world.rules.enemy_count
+    flagship = flagship_seat(world)
     if _is_friendly(world, index) or world.rules.mission == Mission.DUEL:
         return Role.PLAYER
     return Role.ENEMY if index < flagship else Role.FLAGSHIP if index == flagship else Role.ESCORT

@@ -3,10 +3,10 @@
 from navalrogue.kernels.bits import Bits, bit, has, members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, squared
-from navalrogue.rules.collisions import draw_up_vicinity, find_neighbours
 from navalrogue.rules.expedition.kits import is_busy
 from navalrogue.rules.expedition.weather import is_veiled
 from navalrogue.rules.sailing import velocity_mps
+from navalrogue.rules.vicinity import draw_up_vicinity, find_neighbours
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
 from navalrogue.state import (
     DECISION_S,

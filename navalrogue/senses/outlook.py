@@ -14,6 +14,7 @@ from navalrogue.rules.sailing import anchor_ordered, port_sign, velocity_mps
 from navalrogue.rules.trade import FIRST_WARE, can_afford, in_port
 from navalrogue.senses.bearings import point_along, point_at
 from navalrogue.senses.expedition import sense_expedition
+from navalrogue.senses.exploration import unexplored_towards
 from navalrogue.senses.features import (
     ALL_FEATURE_COUNT,
     ALL_FEATURES,
@@ -28,7 +29,7 @@ from navalrogue.senses.features import (
     Purse,
     Shot,
 )
-from navalrogue.senses.survey import knows_of_boss, nearest_crate, unexplored_towards
+from navalrogue.senses.survey import knows_of_boss, nearest_crate
 from navalrogue.senses.threat import incoming_volley
 from navalrogue.state import (
     MAX_CONTACTS,

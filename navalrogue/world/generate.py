@@ -8,7 +8,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_between, draw_direction, draw_key, mix
 from navalrogue.kernels.vectors import scaled
 from navalrogue.state import BOSS_MISSIONS, SECTORS, Chart, Mission, World
-from navalrogue.world import landmarks, placement
+from navalrogue.world import landmarks, placement, ships
 from navalrogue.world.chart import width_m
 from navalrogue.world.lagoon import bar_lanes, dig_lagoon
 from navalrogue.world.lanes import OPEN, lane_at, mark_lanes
@@ -71,13 +71,13 @@ def _populate(world: World, chart: Chart, swap: bool) -> Fault:
     if not placement.place_ports(world, chart):
         return Fault.PORTS
     if world.rules.mission == Mission.DUEL:
-        placed = placement.place_marked_duellists(world, swap) or placement.place_duellists(world, chart, swap)
+        placed = ships.place_marked_duellists(world, swap) or ships.place_duellists(world, chart, swap)
         return Fault.NONE if placed else Fault.DUEL
-    if not placement.place_player(world, chart):
+    if not ships.place_player(world, chart):
         return Fault.PLAYER
-    if not placement.place_enemies(world, chart):
+    if not ships.place_enemies(world, chart):
         return Fault.ENEMIES
-    if has_boss(world) and not (placement.moor_at_anchorage(world) or placement.place_fleet(world, chart)):
+    if has_boss(world) and not (ships.moor_at_anchorage(world) or ships.place_fleet(world, chart)):
         return Fault.FLEET
     if landmarks.lacks_beacons(world, chart):
         return Fault.BEACONS

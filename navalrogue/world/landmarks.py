@@ -16,21 +16,12 @@ from navalrogue.world.chart import cell_centre_m, is_in_view, sea_room_m, width_
 from navalrogue.world.climate import region_at
 from navalrogue.world.marks import is_near_mark, is_near_marked_boss
 from navalrogue.world.placement import ESCORT_RADII, are_apart, draw_cell, draw_spawn_m, has_room, is_free, put
+from navalrogue.world.seating import first_guard
 
 _ROCK_ROOM_CELLS = 5
 _BEACON_DRAWS = 600
 _DARTS = 30  # for each rock, site or ship beside another
 _BEACON_SPACING = 0.2  # of the map's width
-
-
-@kernel
-def first_reserve(world: World) -> int:
-    return 1 + world.rules.enemy_count - world.rules.expedition.reserve_count
-
-
-@kernel
-def first_guard(world: World, beacon: int) -> int:
-    return first_reserve(world) - world.rules.expedition.guard_count * (BEACONS - beacon) // BEACONS
 
 
 @kernel

@@ -7,6 +7,7 @@ from expeditions import CONTENT, carry
 from navalrogue.config import load_settings
 from navalrogue.expedition_state import Business, SiteKind
 from navalrogue.kernels.bits import members
+from navalrogue.play.choices import SIZES, voyage_settings
 from navalrogue.play.glossary import Glossary, ability_text
 from navalrogue.play.hud.chart import marks_of
 from navalrogue.play.hud.log import Log
@@ -15,7 +16,6 @@ from navalrogue.play.stored.profile import Choices
 from navalrogue.play.stored.saves import list_saves
 from navalrogue.play.tutorial import LESSONS
 from navalrogue.play.ui.canvas import Canvas
-from navalrogue.play.voyage import SIZES, voyage_settings
 from navalrogue.rules.events import report
 from navalrogue.state import EventKind
 from navalrogue_cli import play

@@ -10,7 +10,7 @@ from navalrogue.expedition_state import ALL_KEYS
 from navalrogue.kernels.bits import members
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Point
-from navalrogue.rules.expedition.weather import closed_share
+from navalrogue.rules.expedition.storm import closed_share
 
 FOG, SQUALL, STORM = (226, 232, 238), (92, 104, 176), (96, 30, 74)
 

@@ -15,7 +15,8 @@ from navalrogue.play.rumours import compass_point
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas, Point
 from navalrogue.rules.expedition.kits import kit_of
-from navalrogue.rules.expedition.weather import SAFE_SAIL, calm_m, is_in_fog
+from navalrogue.rules.expedition.storm import calm_m
+from navalrogue.rules.expedition.weather import SAFE_SAIL, is_in_fog
 from navalrogue.settings.content import Biome
 from navalrogue.state import PLAYER, TICK_S
 

@@ -9,13 +9,14 @@ from navalrogue.ai import shipped_trees
 from navalrogue.config import Config, load_settings
 from navalrogue.play import tutorial
 from navalrogue.play.app import App
+from navalrogue.play.choices import TERRAINS, new_setup, unhurried, voyage_settings
 from navalrogue.play.match import Launcher, Match
 from navalrogue.play.screens.loading import launching
 from navalrogue.play.screens.sailing import Sailing
 from navalrogue.play.screens.teaching import Teaching
 from navalrogue.play.stored.saves import SavedGame, Slot, read_save, resume
 from navalrogue.play.ui.menu import Item, next_of
-from navalrogue.play.voyage import TERRAINS, Voyage, new_setup, unhurried, voyage_settings
+from navalrogue.play.voyage import Voyage
 from navalrogue.settings import Settings
 
 _NOTES = {

@@ -10,6 +10,7 @@ from pygame import FRect, Surface
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import named
 from navalrogue.play.app import App, Screen
+from navalrogue.play.choices import DIFFICULTIES, SIZES, random_level
 from navalrogue.play.controls import Input
 from navalrogue.play.match import LAST_LEVEL, Match, Setup
 from navalrogue.play.screens.fitting import FittingOut
@@ -21,7 +22,7 @@ from navalrogue.play.stored.saves import list_saves
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, side_by_side, stack
-from navalrogue.play.voyage import DIFFICULTIES, SIZES, discard, random_level
+from navalrogue.play.voyage import discard
 from navalrogue.render import orbit, ship_pose
 from navalrogue.state import PLAYER, TICK_S
 from navalrogue.upgrades import UPGRADES

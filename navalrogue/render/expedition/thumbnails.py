@@ -12,7 +12,7 @@ from navalrogue.render.expedition.places import BIOME_COLOURS
 from navalrogue.render.lanes import LANES, centres, load, store, where
 from navalrogue.render.thumbnails import CENTRE, PIXEL_M, SCENE_ROWS, SIZE, VIEW_M, pointer_tables
 from navalrogue.rules.expedition.sites import known_sites, site_radius_m
-from navalrogue.rules.expedition.weather import closed_share
+from navalrogue.rules.expedition.storm import closed_share
 from navalrogue.senses.expedition_features import ABILITY_NAMES, SHOT_NAMES
 from navalrogue.senses.features import FEATURE_INDEX
 from navalrogue.settings.content import Biome

@@ -3,14 +3,16 @@
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.rules.expedition.abilities import land_shells, tend_abilities, use_ability
-from navalrogue.rules.expedition.business import do_business, tend_contracts
+from navalrogue.rules.expedition.business import do_business
+from navalrogue.rules.expedition.contracts import tend_contracts
 from navalrogue.rules.expedition.effects import wear_effects
 from navalrogue.rules.expedition.keys import choose_objective, tend_beacons
 from navalrogue.rules.expedition.morale import take_heart
 from navalrogue.rules.expedition.munitions import load
 from navalrogue.rules.expedition.reinforcements import direct, spring_ambush
 from navalrogue.rules.expedition.sites import find_near_sites, meet_sites
-from navalrogue.rules.expedition.weather import blow, close_storm, place_storm, weather_squall
+from navalrogue.rules.expedition.storm import close_storm, place_storm
+from navalrogue.rules.expedition.weather import blow, weather_squall
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S, Chart, Role, Ship, World
 
 

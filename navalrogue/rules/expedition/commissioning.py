@@ -7,7 +7,7 @@ from navalrogue.rules.expedition.kits import full_energy, kit_of, vessel_of
 from navalrogue.rules.expedition.munitions import fill_magazine
 from navalrogue.state import PLAYER, Chart, Role, Ship, World
 from navalrogue.world.climate import region_at, waters_at
-from navalrogue.world.landmarks import first_guard, first_reserve
+from navalrogue.world.seating import first_guard, first_reserve, flagship_seat
 
 
 @kernel
@@ -55,4 +55,4 @@ def provision(world: World, ship: Ship) -> None:
 @expedition_kernel
 def reserves(world: World) -> int:
     """The ships that start off the map, as bits."""
-    return bit(1 + world.rules.enemy_count) - bit(first_reserve(world))
+    return bit(flagship_seat(world)) - bit(first_reserve(world))

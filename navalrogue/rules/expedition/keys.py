@@ -12,11 +12,11 @@ from navalrogue.kernels.vectors import length, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.kits import kit_of, leader_of
 from navalrogue.rules.expedition.reinforcements import has_berth, relaunch
-from navalrogue.rules.expedition.weather import is_in_storm
+from navalrogue.rules.expedition.storm import is_in_storm
 from navalrogue.rules.sailing import to_ticks
 from navalrogue.state import PLAYER, Chart, EventKind, World
 from navalrogue.world.lagoon import unbar_lanes
-from navalrogue.world.landmarks import first_guard
+from navalrogue.world.seating import first_guard
 
 _ORDERS = np.array(list(itertools.permutations(range(BEACONS))))
 

@@ -1,12 +1,11 @@
-"""Shifting wind, squalls, fog and night, and the storm that closes in."""
+"""Shifting wind, squalls, fog and night."""
 
 import math
 
-from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_between
 from navalrogue.kernels.records import Array
-from navalrogue.kernels.vectors import clamp, direction, from_angle, length, scaled, squared, turned
+from navalrogue.kernels.vectors import clamp, direction, from_angle, scaled, squared, turned
 from navalrogue.rules.damage import hurt
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.kits import kit_of
@@ -103,46 +102,3 @@ def weather_squall(world: World, ship: Ship) -> None:
     kit.deeds.squall_s += inside
     if inside and ship.sail > SAFE_SAIL and weather.strain_per_s:
         hurt(world, ship, weather.strain_per_s * (ship.sail - SAFE_SAIL) / (1 - SAFE_SAIL), NOBODY)
-
-
-@kernel
-def closed_share(world: World) -> float:
-    storm = world.rules.expedition.storm
-    return clamp((world.tick * TICK_S - storm.start_s) / (storm.end_s - storm.start_s), 0.0, 1.0)
-
-
-@kernel
-def calm_m(world: World, point_m: complex) -> float:
-    """How far the point lies inside the calm; below zero, inside the storm."""
-    return world.expedition.eye_radius_m - length(point_m - world.expedition.eye_m)
-
-
-@kernel
-def is_in_storm(world: World, point_m: complex) -> bool:
-    return world.rules.expedition.storm.on and calm_m(world, point_m) < 0
-
-
-@kernel
-def place_storm(world: World) -> None:
-    """The calm starts as the circle through the map's corners."""
-    storm, expedition, share = world.rules.expedition.storm, world.expedition, closed_share(world)
-    centre_m = complex(width_m(world) / 2, width_m(world) / 2)
-    last_m = world.ships[1 + world.rules.enemy_count].home_m if world.fleet else centre_m
-    expedition.eye_m = centre_m + scaled(last_m - centre_m, share)
-    expedition.eye_radius_m = length(centre_m) + share * (storm.eye_m - length(centre_m))
-
-
-@kernel
-def close_storm(world: World) -> None:
-    """Once a second. It spares nobody, awake or asleep, but those behind the barrier."""
-    storm = world.rules.expedition.storm
-    if not closed_share(world):
-        return
-    if world.tick * TICK_S - 1 <= storm.start_s:
-        report(world, EventKind.STORM_CLOSING, PLAYER, world.expedition.eye_m, 0.0, 0.0)
-    place_storm(world)
-    for index in members(world.afloat):
-        ship = world.ships[index]
-        if is_in_storm(world, ship.position_m) and not is_barred(world, ship.position_m):
-            hurt(world, ship, storm.damage_per_s, NOBODY)
-            kit_of(world, ship).deeds.storm_s += 1
