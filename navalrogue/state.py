@@ -147,7 +147,7 @@ class Rules:
     enemies: voyage.Enemies
     boss: voyage.Boss
     mission: Mission
-    extended: bool  # playing by them takes the expedition's kernels
+    extended: bool  # they need the `expedition_kernel`s: for a system, or for terrain other than Perlin's
     enemy_count: int
     ally_count: int  # ships on the player's side besides its own; they come last
     ship_count: int
@@ -382,7 +382,7 @@ class World:
     layout: Stream  # draws the level
     ports: Annotated[Array[Port], MAX_PORTS]
     sea_sectors: Annotated[Array[Int32], SECTORS]  # those that a ship can reach, a row in each
-    ships: Annotated[Array[Ship], MAX_SHIPS]
+    ships: Annotated[Array[Ship], MAX_SHIPS]  # in the order that `world.seating` gives
     balls: Annotated[Array[Ball], MAX_BALLS]
     crates: Annotated[Array[Crate], MAX_SHIPS]
     events: Annotated[Array[Event], MAX_EVENTS]
@@ -398,7 +398,7 @@ class Chart(NamedTuple):
     """A world's grids. A map that is smaller than the arrays uses their first rows and columns."""
 
     cells: Array[Cell]  # [row from the south, column from the west]
-    lanes: Array[int]  # 1 for each block of `channel_cells` squared that is joined to the open sea
+    lanes: Array[int]  # CLOSED, OPEN or BARRED for each block of `channel_cells` squared: see `world.lanes`
     routes: Array[int]  # [field, lane]: sailing distances to the goals that were last asked about
     scratch: Array[int]  # [SCRATCH_ROWS, lane]: for searches; shared by the worlds of one thread
     trail: Array[int]  # [TRAIL_CELLS]: the cells that the last step read, to be fetched ahead of the next

@@ -57,7 +57,6 @@ class Scene:
         for port, berth_m in zip(self.world.ports, berths, strict=False):
             port.position_m, port.facing, port.berth_m = berth_m - 50, 1, berth_m
         self.batch.make_room(self.batch.worlds["rules"][0])
-        self.simulation.configure()
 
     def _raise_land(self, rectangles):
         terrain, cells = self.settings.world, self.batch.cells[0]

@@ -1,17 +1,15 @@
 """Plays a fixed list of episodes, each to its end."""
 
 import dataclasses
-import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from navalrogue.actions import check_actions
 from navalrogue.ai import Tree
-from navalrogue.batch.threads import MAX_THREADS
+from navalrogue.batch.threads import MAX_THREADS, limit_blas
 from navalrogue.config import Config
 from navalrogue.errors import NavalRogueError, whole_number
 from navalrogue.state import Mission
@@ -44,14 +42,6 @@ class Watcher(Protocol):
 
     def note_ends(self, simulation: Simulation, worlds: NDArray[np.int64], fixtures: NDArray[np.int64]) -> None:
         """When these worlds have finished these fixtures, before they take others."""
-
-
-_thread_pools = functools.cache(ThreadpoolController)  # finding them takes longer than a small evaluation
-
-
-def one_blas_thread() -> Any:
-    """A context. Between small products the threads of BLAS spin, on cores that the game needs."""
-    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def list_fixtures(
@@ -130,6 +120,10 @@ def play_fixtures(
     return summaries, outcomes
 
 
+def _in_words(levels: Levels) -> str:
+    return levels if isinstance(levels, str) else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1")
+
+
 def play(
     agent: Agent,
     env: str,
@@ -152,7 +146,7 @@ def play(
     count = min(whole_number("num_envs", num_envs, 1, MAX_WORLDS), len(fixtures.levels))
     alike = conditions.keywords() | {"levels": levels}
     simulation = Simulation(env, count, threads=threads, **seat_keywords(agent, keywords | alike))
-    with one_blas_thread():
+    with limit_blas():
         watchers = [*watchers, record] if record else watchers
         summaries, outcomes = play_fixtures(simulation, agent, fixtures, on_progress, watchers)
     result = Evaluation(
@@ -160,9 +154,7 @@ def play(
         env=env,
         opponent=conditions.opponents.name,
         ally=conditions.ally.name if conditions.ally else None,
-        levels=levels
-        if isinstance(levels, str)
-        else f"{levels.start}:{levels.stop}:{levels.step}".removesuffix(":1"),
+        levels=_in_words(levels),
         seed=int(seed),
         frame_skip=int(simulation.task["frame_skip"][0]),
         version=VERSION,

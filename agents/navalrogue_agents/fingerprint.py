@@ -74,14 +74,16 @@ def _source_digest() -> str:
     return code + _digest(".xml")
 
 
+def _short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 @functools.cache
 def file_digests() -> dict[str, str]:
     """Of all the source, whatever its line ends. Unlike the rules hash, it covers rewards and statistics."""
     folders = [Path(str(importlib.resources.files(package))) for package in PACKAGES]
     return {
-        path.relative_to(folder.parent).as_posix(): hashlib.sha256(path.read_text("utf-8").encode()).hexdigest()[
-            :16
-        ]
+        path.relative_to(folder.parent).as_posix(): _short_digest(path.read_text("utf-8"))
         for folder in folders
         for pattern in ("*.py", "*.xml")
         for path in folder.rglob(pattern)

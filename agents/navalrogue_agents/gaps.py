@@ -18,17 +18,13 @@ MEASURES = ("win_rate", "score", "mean_reward")
 def rate_gap(seen: NDArray[np.bool_], held_out: NDArray[np.bool_], levels: NDArray[np.int64]) -> dict[str, Any]:
     """By Newcombe's method for paired rates, whose interval stays honest at 0% and 100%, unlike a bootstrap's."""
     groups = np.unique(levels, return_inverse=True)[1]
-    rates = first, second = float(seen.mean()), float(held_out.mean())
-    misfits = np.stack(
-        [np.bincount(groups, side - rate) for side, rate in zip((seen, held_out), rates, strict=True)]
-    )
+    first, second = float(seen.mean()), float(held_out.mean())
+    misfits = np.stack([np.bincount(groups, seen - first), np.bincount(groups, held_out - second)])
     (own, shared), (_, other) = misfits @ misfits.T
     # One discordant level is allowed for, or two sides that agree on every level would leave no doubt at all.
     kinship = (max(shared - 0.5, 0) if shared > 0 else shared) / math.sqrt(own * other) if own and other else 0.0
-    (first_low, first_high), (second_low, second_high) = (
-        rate_interval(seen, levels),
-        rate_interval(held_out, levels),
-    )
+    first_low, first_high = rate_interval(seen, levels)
+    second_low, second_high = rate_interval(held_out, levels)
 
     def reach(one: float, another: float) -> float:
         return math.sqrt(max(0.0, one**2 - 2 * kinship * one * another + another**2))

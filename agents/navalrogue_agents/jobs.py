@@ -23,7 +23,6 @@ def open_runner(ray: str | None, threads: Any) -> contextlib.AbstractContextMana
     """`ray` is a cluster's address, or None for this process."""
     if ray is None:
         return contextlib.nullcontext(run_here)
-    runner: contextlib.AbstractContextManager[Runner] = require("navalrogue_agents.cluster", "ray").connect(
-        ray, threads
-    )
+    cluster = require("navalrogue_agents.cluster", "ray")
+    runner: contextlib.AbstractContextManager[Runner] = cluster.connect(ray, threads)
     return runner

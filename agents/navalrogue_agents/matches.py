@@ -8,7 +8,7 @@ from navalrogue.actions import BRANCHES, Actions, check_actions
 from navalrogue.ai import Tree
 from navalrogue.ai.table import Kind
 from navalrogue.play.match import Setup
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Outcome
+from navalrogue.state import DECISION_TICKS, PLAYER, Outcome
 from navalrogue_agents.agents import Agent, load_agent
 from navalrogue_envs.episodes import Phase
 from navalrogue_envs.opponents import lasting_name
@@ -89,12 +89,8 @@ class AgentMatch:
     def replace_tree(self, root: int, tree: Tree) -> int:
         batch, simulation = self.batch, self.simulation
         planted, minds = batch.plant(tree), batch.worlds["ships"]["mind"][0]
-        simulation.configure()  # the batch may have grown
-        for seat in np.flatnonzero(minds["root"][: batch.capacity.ships] == root):
-            in_command = minds["in_command"][seat]
-            minds[seat], batch.marks[0, seat] = np.zeros((), minds.dtype), np.zeros((), batch.marks.dtype)
-            minds["root"][seat], minds["in_command"][seat] = planted, in_command
-            minds["target"][seat] = minds["waiting_at"][seat] = NOBODY
+        for ship in np.flatnonzero(minds["root"][: batch.capacity.ships] == root).tolist():
+            batch.seat(0, ship, planted, minds["in_command"][ship])
         world = batch.worlds[0]
         world["awake"] |= world["afloat"] & ~world["fleet"]  # the new tree may have work for a dozing ship
         for roots in (

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.actions import check_actions, give_orders, write_mask
-from navalrogue.batch.arrays import raw
 from navalrogue.batch.helms import keep_station
 from navalrogue.batch.threads import run_shares
 from navalrogue.batch.waters import Waters, chart_of
@@ -18,6 +17,7 @@ from navalrogue.senses.outlook import EVERYTHING, normalise, sense
 from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, World
 from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED, Episode, Phase, Task
 from navalrogue_envs.options import Start
+from navalrogue_envs.reports import summaries_of
 from navalrogue_envs.rewards import outcome_for, take_stock
 from navalrogue_envs.simulation import Observations, Simulation
 from navalrogue_envs.stepping import add_run, price
@@ -96,9 +96,8 @@ class Crews:
     def __init__(self, simulation: Simulation, side: Literal["both", "enemy", "player"]) -> None:
         rules, name = simulation.plans["rules"][0], simulation.scenario.name
         everyone, first_ally = range(rules["ship_count"]), int(rules["ship_count"] - rules["ally_count"])
-        self.seats = list(
-            {"both": everyone, "enemy": everyone[1:first_ally]}.get(side, [PLAYER, *everyone[first_ally:]])
-        )
+        sides = {"both": everyone, "enemy": everyone[1:first_ally], "player": [PLAYER, *everyone[first_ally:]]}
+        self.seats = list(sides[side])
         self.simulation, self.ships = simulation, len(self.seats)
         if side != "player" and first_ally == 1:
             raise NavalRogueError(f"{name} has no enemies to sail")
@@ -110,10 +109,8 @@ class Crews:
         if side == "both":
             simulation.plans["opponent_roots"] = NOBODY
         self.rows = simulation.count * self.ships
-        self.episodes, self.masks = (
-            zeros(Episode, self.rows),
-            np.ones((self.rows, simulation.layout.mask_size), np.bool_),
-        )
+        self.episodes = zeros(Episode, self.rows)
+        self.masks = np.ones((self.rows, simulation.layout.mask_size), np.bool_)
         self.rewards, self.flags = np.zeros(self.rows), np.zeros(self.rows, np.uint8)
         self._berths = Berths(np.array(self.seats), self.episodes, self.rewards, self.flags, self.masks)
         self._players = simulation.new_observations()
@@ -150,15 +147,11 @@ class Crews:
 
     def step(self, actions: Any, observations: Observations) -> bool:
         """Fill `rewards`, `flags`, `masks` and the observations. Returns whether any ship's episode has ended."""
-        _order(
-            self.simulation.batch.worlds,
-            self._berths,
-            check_actions(actions, (self.rows, len(self.simulation.layout.branches))).copy(),
-        )
+        checked = check_actions(actions, (self.rows, len(self.simulation.layout.branches)))
+        _order(self.simulation.batch.worlds, self._berths, np.ascontiguousarray(checked))
         self.simulation.play(self._players)
         return bool(self._report(observations) & ENDED)
 
     def reports(self, rows: NDArray[np.int64]) -> list[dict[str, Any]]:
         """The last `info` of each of these ships' episodes."""
-        summaries = raw(self.episodes["summary"])[rows].view(np.float64).reshape(len(rows), -1)
-        return self.simulation.reporter.reports(summaries, self.episodes["outcome"][rows])
+        return self.simulation.reporter.reports(*summaries_of(self.episodes, rows))

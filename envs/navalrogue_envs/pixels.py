@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.batch.arrays import Batch
+from navalrogue.batch.arrays import PLAIN_WORLD, Batch
 from navalrogue.batch.threads import run_shares
 from navalrogue.kernels.jit import COMPILED
-from navalrogue.kernels.records import dtype_of, named, without, zeros
+from navalrogue.kernels.records import named, zeros
 from navalrogue.layouts import EXPEDITION
 from navalrogue.render.actors import Actor
 from navalrogue.render.canvas import Lens, make_canvas
@@ -16,10 +16,7 @@ from navalrogue.render.models import outline_models
 from navalrogue.render.outline import draw_views
 from navalrogue.render.overhead import draw_maps
 from navalrogue.render.thumbnails import SCENE_ROWS, SIZE, Sitting
-from navalrogue.state import World
 from navalrogue_envs.observation import IMAGE_SHAPE
-
-_PLAIN_WORLD = without(dtype_of(World), "expedition")  # by which the expedition's drawing compiles to nothing
 
 
 class Pixels:
@@ -38,7 +35,7 @@ class Pixels:
         count, threads = len(worlds), len(self._easels)
         images = np.empty((count, *IMAGE_SHAPE), np.uint8)
         cells = batch.cells.view(np.uint16, np.ndarray)
-        records = batch.worlds.view(_PLAIN_WORLD) if COMPILED and batch.layout is not EXPEDITION else batch.worlds
+        records = batch.worlds.view(PLAIN_WORLD) if COMPILED and batch.layout is not EXPEDITION else batch.worlds
         sitting = Sitting(worlds, records, cells, features, images.reshape(count, -1))
         shares = [
             (count * n // threads, count * (n + 1) // threads, *easel) for n, easel in enumerate(self._easels)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navalrogue.batch.arrays import raw
 from navalrogue.expedition_state import Deeds
 from navalrogue.kernels.jit import entry
 from navalrogue.kernels.records import Array, Records, as_doubles, fields_of
@@ -45,6 +46,12 @@ def _spread(
                 marks[row, index] = summary[earned_by[row]] >= least[row]
             marks[len(least), index], marks[len(least) + 1, index] = episode.outcome == Outcome.VICTORY, True
             counts[0, index], counts[1, index] = episode.outcome, episode.summary.runs_won
+
+
+def summaries_of(episodes: Records, rows: Any) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The rows of `COLUMNS`, and the outcomes, that `Reporter.reports` takes."""
+    summaries = raw(episodes["summary"])[rows]
+    return summaries.view(np.float64).reshape(len(summaries), -1), episodes["outcome"][rows]
 
 
 class Reporter:

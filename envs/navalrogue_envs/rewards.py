@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from navalrogue.errors import NavalRogueError, is_number, unknown
 from navalrogue.kernels.bits import has
 from navalrogue.kernels.jit import expedition_kernel, kernel
-from navalrogue.kernels.records import fields_of
+from navalrogue.kernels.records import as_doubles, fields_of
 from navalrogue.kernels.vectors import either_way
 from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.expedition.lagoon import is_shut
@@ -34,6 +34,7 @@ class Terms:
 
 
 TERMS = tuple(fields_of(Terms))
+_TERM_COUNT = len(TERMS)
 
 RewardFunction = Callable[[dict[str, NDArray[np.float64]], NDArray[Any]], ArrayLike]
 Reward = str | Mapping[str, float] | RewardFunction
@@ -124,11 +125,9 @@ def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None
     """The running totals and the potentials whose changes are the terms."""
     tally, hulls = ship.tally, 1 / world.rules.classes[Role.PLAYER.value].durability
     stock.damage_dealt, stock.damage_taken = tally.damage_dealt * hulls, tally.damage_taken * hulls
-    stock.sinkings, stock.gold, stock.upgrades = (
-        tally.sinkings,
-        tally.gold_collected / 100,
-        tally.upgrades_bought,
-    )
+    stock.sinkings = tally.sinkings
+    stock.gold = tally.gold_collected / 100
+    stock.upgrades = tally.upgrades_bought
     stock.keys, stock.grounding = _keys_taken(world, ship), tally.aground_s
     stock.exploration, stock.progress = outlook.chart.share, _nearness(world, ship, outlook)
     outcome = outcome_for(world, ship)
@@ -138,16 +137,13 @@ def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None
 
 @kernel
 def measure(before: Terms, after: Terms, gamma: float, step_share: float, terms: Terms) -> None:
-    """`step_share` is the share of the run's time limit that a step takes."""
-    terms.damage_dealt = after.damage_dealt - before.damage_dealt
-    terms.damage_taken = after.damage_taken - before.damage_taken
-    terms.sinkings = after.sinkings - before.sinkings
-    terms.gold = after.gold - before.gold
-    terms.upgrades = after.upgrades - before.upgrades
-    terms.keys = after.keys - before.keys
-    terms.exploration = gamma * after.exploration - before.exploration
-    terms.progress = gamma * after.progress - before.progress
-    terms.grounding = after.grounding - before.grounding
+    """Each term but the potentials and the time is the change in its stock. `terms` may be `before`.
+
+    `step_share` is the share of the run's time limit that a step takes.
+    """
+    exploration = gamma * after.exploration - before.exploration
+    progress = gamma * after.progress - before.progress
+    for term in range(_TERM_COUNT):
+        as_doubles(terms)[term] = as_doubles(after)[term] - as_doubles(before)[term]
+    terms.exploration, terms.progress = exploration, progress
     terms.time = 1 - gamma if gamma < 1 else step_share
-    terms.victory = after.victory - before.victory
-    terms.outcome = after.outcome - before.outcome

@@ -60,7 +60,8 @@ def _do_job(roll: Roll, share: Any, job: int, observations: Observations, first:
     flags = call(roll.advance, (share, first, end, observations, job & STEP != 0)) if job & PLAY else RUN_DUE
     if job & BEGIN and flags & RUN_DUE and not flags & WAITING:
         flags = flags & ~RUN_DUE | BEGUN | call(roll.begin, (share, first, end))
-        flags |= call(roll.advance, (share, first, end, observations, job < 0))
+        new_step = job < 0  # False, but not a literal, whose type `call` would take as it is
+        flags |= call(roll.advance, (share, first, end, observations, new_step))
     return flags
 
 

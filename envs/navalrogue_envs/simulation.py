@@ -11,6 +11,7 @@ from navalrogue.actions import Actions, check_actions
 from navalrogue.ai import load_tree
 from navalrogue.batch.arrays import Batch, raw
 from navalrogue.batch.helms import answer_waiting_ships
+from navalrogue.batch.pilots import MAX_FRAME_SKIP
 from navalrogue.batch.seats import describe_seats, write_player_masks
 from navalrogue.batch.threads import MAX_THREADS
 from navalrogue.config import Config, load_settings
@@ -26,7 +27,7 @@ from navalrogue_envs.observation import OBSERVATIONS
 from navalrogue_envs.opponents import load_opponent
 from navalrogue_envs.options import Start, check_worlds
 from navalrogue_envs.plans import load_pool, range_of, require_in_step, span_of, write_pool
-from navalrogue_envs.reports import REPORTERS
+from navalrogue_envs.reports import REPORTERS, summaries_of
 from navalrogue_envs.rewards import TERMS, Reward, weights_of
 from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.shifts import BEGIN, PLAY, STEP, Shifts
@@ -89,7 +90,7 @@ class Simulation:
         self._reward_function = reward if callable(reward) else None
         self._shifts: Shifts | None = None
         self._interrupted = True  # until every world has been reset
-        self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, 1200)
+        self.task["frame_skip"] = whole_number("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         rate = TICKS_PER_S / int(frame_skip)
         self.steps_per_s = int(rate) if rate.is_integer() else rate  # gymnasium.utils.play takes only an int
         self.task["max_steps"] = (
@@ -130,9 +131,9 @@ class Simulation:
         """Change what some worlds, or all, play from their next episode. `config` amends `self.settings`."""
         chosen = check_worlds(worlds, self.count)
         span = None if levels is None else span_of(level_range(levels))
-        settings = (
-            None if config is None else load_settings(config, self.settings) if config != {} else self.settings
-        )
+        settings = None
+        if config is not None:
+            settings = self.settings if config == {} else load_settings(config, self.settings)
         pool = None if opponent is None else load_pool(opponent)
         if pool is not None and self.count > 1:
             require_in_step(pool.trees, int(self.task["frame_skip"][0]))
@@ -177,10 +178,8 @@ class Simulation:
             self.require_whole()
         for index, seed, level in zip(start.worlds.tolist(), start.seeds, start.levels, strict=True):
             if seed is not None:
-                self.episodes["stream"][index] = (
-                    int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 1,
-                    0,
-                )
+                key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 1
+                self.episodes["stream"][index] = key, 0
             if level != NOBODY:
                 self.episodes["levels"][index] = span_of(range_around(level, range_of(self.plans["levels"][index])))
         self._interrupted = False
@@ -247,9 +246,7 @@ class Simulation:
         return view
 
     def summaries(self, worlds: NDArray[np.int64] | Sequence[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """The rows and outcomes that the reporter takes."""
-        rows = raw(self.episodes["summary"])[worlds]
-        return rows.view(np.float64).reshape(len(rows), -1), self.episodes["outcome"][worlds]
+        return summaries_of(self.episodes, worlds)
 
     def action_masks(self) -> NDArray[np.bool_]:
         self.require_whole()

@@ -62,16 +62,10 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
             self._screen.show(1)
         if not flags:
             return observation, simulation.rewards.item(), False, False, {"level": self._level}
-        info = self._read_level() | (
-            simulation.reporter.reports(*simulation.summaries([0]))[0] if flags & ENDED else {}
-        )
-        return (
-            observation,
-            simulation.rewards.item(),
-            bool(flags & TERMINATED),
-            bool(flags & TRUNCATED),
-            info,
-        )
+        info = self._read_level()
+        if flags & ENDED:
+            info |= simulation.reporter.reports(*simulation.summaries([0]))[0]
+        return observation, simulation.rewards.item(), bool(flags & TERMINATED), bool(flags & TRUNCATED), info
 
     def render(self) -> Any:
         """A frame in the mode "rgb_array". In the mode "human", each reset and step has shown its own."""

@@ -5,15 +5,13 @@ import hashlib
 import importlib.metadata
 from typing import Any
 
-import numpy as np
-
 from navalrogue.ai.catalogue import LEAVES
 from navalrogue.ai.table import Mark, Node
 from navalrogue.batch.arrays import Batch, copy_of, raw
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.records import Records, dtype_of
 from navalrogue.senses.features import FEATURE_INDEX
-from navalrogue.state import NOBODY, PLAYER, Cell, World
+from navalrogue.state import PLAYER, Cell, World
 from navalrogue_envs.episodes import Episode, Phase, Plan, Task
 
 
@@ -69,7 +67,5 @@ def settle_command(batch: Batch, index: int, task: Any) -> None:
     root, in_command = task["player_root"], task["player_in_command"]
     if minds["in_command"][PLAYER] == in_command and (not in_command or minds["root"][PLAYER] == root):
         return
-    minds[PLAYER], batch.marks[index, PLAYER] = np.zeros((), minds.dtype), np.zeros((), batch.marks.dtype)
-    minds["root"][PLAYER], minds["in_command"][PLAYER] = root, in_command
-    minds["target"][PLAYER] = minds["waiting_at"][PLAYER] = NOBODY
+    batch.seat(index, PLAYER, root, in_command)
     world["awake"] |= world["afloat"] & 1 << PLAYER  # the last captain may have been dozing

@@ -92,9 +92,8 @@ class Continuous:
 
     def __init__(self, layout: Layout) -> None:
         self._orders = _menu_orders(layout)
-        edges = list(
-            itertools.accumulate((count - 1 for count in layout.choices[len(_HELM) :]), initial=len(_AXES))
-        )
+        bids = (count - 1 for count in layout.choices[len(_HELM) :])
+        edges = list(itertools.accumulate(bids, initial=len(_AXES)))
         self._menus, self._size = list(itertools.starmap(slice, itertools.pairwise(edges))), edges[-1]
 
     def space(self) -> spaces.Space[Any]:
@@ -113,9 +112,8 @@ class Continuous:
 
     def encode(self, actions: Actions) -> NDArray[Any]:
         axes = (actions[..., : len(_AXES), None] == _BY_THIRD).argmax(axis=-1) - 1
-        return np.concatenate([axes, np.where(_are_given(self._orders, actions), 1, -1)], axis=-1).astype(
-            np.float32
-        )
+        bids = np.where(_are_given(self._orders, actions), 1, -1)
+        return np.concatenate([axes, bids], axis=-1).astype(np.float32)
 
     def mask(self, masks: Mask) -> Mask:
         raise NavalRogueError("continuous actions have no mask: the observation says which trades are possible")

@@ -45,24 +45,18 @@ LEAVES: list[NodeType] = []
 def leaf(
     name: str, category: str = "Action", *, standard: bool = False, expedition: bool = False, instant: bool = False
 ) -> Callable[[F], F]:
-    """Register a kernel as a leaf. Parameters not in CONTEXT are its ports, and its docstring describes it."""
+    """Register a kernel as a leaf. Parameters not in CONTEXT are its ports, and its docstring describes it.
+
+    A Condition must never return RUNNING, and `instant` promises the same of an Action.
+    """
 
     def register(function: F) -> F:
         parameters = inspect.signature(function).parameters.values()
         ports = tuple(PortType(p.name, p.annotation, p.default) for p in parameters if p.name not in CONTEXT)
         assert len(ports) <= MAX_NODE_PORTS and name not in NODE_TYPES
         description = " ".join((function.__doc__ or "").split())
-        NODE_TYPES[name] = NodeType(
-            name,
-            Kind.LEAF,
-            category,
-            description,
-            ports,
-            (0, 0),
-            function,
-            instant or category == "Condition",
-            standard,
-        )
+        traits = instant or category == "Condition", standard
+        NODE_TYPES[name] = NodeType(name, Kind.LEAF, category, description, ports, (0, 0), function, *traits)
         LEAVES.append(NODE_TYPES[name])
         return (expedition_kernel if expedition else kernel)(function)
 

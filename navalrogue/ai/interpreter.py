@@ -110,12 +110,8 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
     if mind.waiting_at == NOBODY:
         _open_decision(world, ship)
     mind.sensed = 0
-    index, child, status, fresh = (
-        _enter(brain, mind, brain.nodes[max(mind.waiting_at, 0)].entry),
-        ENTERING,
-        IDLE,
-        False,
-    )
+    index = _enter(brain, mind, brain.nodes[max(mind.waiting_at, 0)].entry)
+    child, status, fresh = ENTERING, IDLE, False
     while index != NOBODY:
         node, mark = brain.nodes[index], brain.marks[index]
         _tread(mind, index)

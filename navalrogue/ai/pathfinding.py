@@ -8,9 +8,7 @@ from navalrogue.kernels.vectors import dot, length, scaled
 from navalrogue.state import NOBODY, PATH_POINTS, Chart, Ship, World
 from navalrogue.world.lanes import can_pass, lane_centre_m, lane_stride, lane_width_m, open_lane_near
 
-_ONWARD, _HEAP, _STEP_MS, _TIME = range(
-    4
-)  # rows of the chart's scratch; the last is left blank for the next search
+_ONWARD, _HEAP, _STEP_MS, _TIME = range(4)  # rows of the chart's scratch; each search leaves the last blank
 _SETTLED = -1
 _EAST, _NORTH = np.tile((-1, 0, 1), 3), np.repeat((-1, 0, 1), 3)  # of the nine ways from a lane
 _LANE_BITS = 20  # a heap entry is an estimate in milliseconds, above a lane

@@ -44,9 +44,9 @@ def _locate_further(world: World, ship: Ship, place: int) -> complex:
         return leader_of(world).position_m if is_ally else 0j
     if place == Place.CONTRACT:
         return charter.goal_m if charter.gold else 0j
-    kind = (
-        SiteKind.WRECK if place == Place.WRECK else SiteKind.GUIDE if place == Place.GUIDE else SiteKind.WHIRLPOOL
-    )
+    kind = SiteKind.WHIRLPOOL
+    if place != Place.WHIRLPOOL:
+        kind = SiteKind.WRECK if place == Place.WRECK else SiteKind.GUIDE
     return known_site_m(world, ship, nearest_site(world, ship, slot_of(kind.value)))
 
 
@@ -86,7 +86,6 @@ def read_ports(world: World, ship: Ship, node: Node, desk: Desk) -> bool:
                 return False
         else:
             rank = target_rank(ship) if port.source == Source.TARGET_SENSE else 0
-            desk.values[number] = (
-                as_floats(desk.outlook)[port.index + rank * CONTACT_FEATURES] if rank >= 0 else 0.0
-            )
+            feature = port.index + rank * CONTACT_FEATURES
+            desk.values[number] = as_floats(desk.outlook)[feature] if rank >= 0 else 0.0
     return True

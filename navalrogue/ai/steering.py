@@ -81,16 +81,12 @@ def _cut_by_hazards_m(world: World, ship: Ship, course: complex, run_m: float) -
 def _run_m(world: World, chart: Chart, ship: Ship, course: complex, look_m: float) -> float:
     """How far the ship could sail on a course before it meets land or a ship in sight."""
     radius_m = world.hull_radius_m
-    run_m = open_water_m(
-        world, chart, ship.position_m + scaled(course, radius_m), course, look_m, safe_berth_m(world)
-    )
+    bow_m = ship.position_m + scaled(course, radius_m)
+    run_m = open_water_m(world, chart, bow_m, course, look_m, safe_berth_m(world))
     for rank in range(ship.lookout.contact_count):
         offset_m = relative(world.ships[ship.lookout.contacts[rank]].position_m - ship.position_m, course)
-        if (
-            offset_m.real > 0
-            and abs(offset_m.imag) < 2.2 * radius_m
-            and squared(offset_m) < 20 * radius_m * radius_m
-        ):
+        is_ahead = offset_m.real > 0 and abs(offset_m.imag) < 2.2 * radius_m
+        if is_ahead and squared(offset_m) < 20 * radius_m * radius_m:
             run_m = 0.0
     return run_m - _cut_by_hazards_m(world, ship, course, run_m)
 

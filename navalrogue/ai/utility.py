@@ -13,9 +13,8 @@ from navalrogue.state import NOBODY, Ship, World
 @kernel
 def respond(value: float, zero_at: float, one_at: float, curve: int, shape: float, midpoint: float) -> float:
     """A consideration's response, from 0 to 1."""
-    share = (
-        clamp((value - zero_at) / (one_at - zero_at), 0.0, 1.0) if one_at != zero_at else 1.0 * (value >= one_at)
-    )
+    span = one_at - zero_at
+    share = clamp((value - zero_at) / span, 0.0, 1.0) if one_at != zero_at else 1.0 * (value >= one_at)
     if curve == Curve.POLYNOMIAL:
         return math.pow(share, shape) if shape > 0 else 1.0
     if curve == Curve.LOGISTIC:
@@ -38,14 +37,8 @@ def _score(world: World, ship: Ship, brain: Brain, option: int) -> float:
         if index == option:
             score = values[0].real
         elif score > 0:
-            response = respond(
-                values[0].real,
-                values[1].real,
-                values[2].real,
-                int(values[3].real),
-                values[4].real,
-                values[5].real,
-            )
+            curve, shape, midpoint = int(values[3].real), values[4].real, values[5].real
+            response = respond(values[0].real, values[1].real, values[2].real, curve, shape, midpoint)
             brain.marks[index].score = response
             score *= compensate(response, node.children - 1)
     return score

@@ -29,7 +29,7 @@ from navalrogue.world.workshop import Workshop, make_workshops
 MAX_BYTES = 1 << 36
 _SPARSE_BYTES = 1 << 27  # below this, the speed of huge pages is worth their memory
 
-_PLAIN_WORLD = without(dtype_of(World), "expedition")  # entries compile without the expedition's kernels for it
+PLAIN_WORLD = without(dtype_of(World), "expedition")  # entries compile without the expedition's kernels for it
 _STATUS_NAMES = {RUNNING: "running", SUCCESS: "success", FAILURE: "failure"}
 
 
@@ -155,7 +155,7 @@ class Batch:
 
     def _share_out(self) -> None:
         count, lanes = self.count, self.capacity.lanes
-        worlds = self.worlds if self.capacity.extended or not COMPILED else self.worlds.view(_PLAIN_WORLD)
+        worlds = self.worlds if self.capacity.extended or not COMPILED else self.worlds.view(PLAIN_WORLD)
         shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.trails, self.marks, self.nodes)
         edges = [count * thread // self.threads for thread in range(self.threads + 1)]
         self.waters = [
@@ -207,15 +207,20 @@ class Batch:
         seated = self.worlds["ships"]["mind"]["root"][index, : len(saved.marks)]
         seated[:] = [roots.get(root, NOBODY) for root in seated.tolist()]
 
+    def seat(self, index: int, ship: int, root: int, in_command: bool) -> None:
+        """Give a ship the tree at `root`, with no memory."""
+        minds = self.worlds["ships"]["mind"][index]
+        minds[ship], self.marks[index, ship] = np.zeros((), minds.dtype), np.zeros((), self.marks.dtype)
+        minds["root"][ship], minds["in_command"][ship] = root, in_command
+        minds["target"][ship] = minds["waiting_at"][ship] = NOBODY
+
     def tree_of(self, index: int, ship: int) -> Tree | None:
         return self.trees.get(int(self.worlds["ships"]["mind"]["root"][index, ship]))
 
     def node_statuses(self, index: int, ship: int) -> list[str]:
         """What each node of a ship's tree returned in its last decision; "inactive" if it was not ticked."""
-        tree, decided_tick = (
-            self.tree_of(index, ship),
-            self.worlds["ships"]["mind"]["decided_tick"][index, ship],
-        )
+        tree = self.tree_of(index, ship)
+        decided_tick = self.worlds["ships"]["mind"]["decided_tick"][index, ship]
         marks = self.marks[index, ship, : len(tree.nodes) if tree else 0]
         shown = np.where(marks["shown_tick"] == decided_tick + 1, marks["shown"], 0)
         statuses = fill_in_statuses(tree.table, shown.tolist()) if tree else []

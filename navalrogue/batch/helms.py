@@ -1,17 +1,16 @@
 """Calls each pilot once, for all the ships that wait for its orders."""
 
 import contextlib
-import functools
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from navalrogue.actions import Actions, are_valid, check_actions, give_orders
 from navalrogue.ai.table import RUNNING
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.pilots import Pilot
 from navalrogue.batch.seats import Floats, Indices, answer_python_leaves, describe_seats
+from navalrogue.batch.threads import limit_blas
 from navalrogue.batch.waters import Waters
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.bits import bit, members
@@ -68,11 +67,6 @@ def _are_valid(actions: Actions) -> bool:
     return are_valid(actions)
 
 
-@functools.cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
 def _act(batch: Batch, pilot: Pilot, observations: Floats, masks: Flags, starting: Flags) -> Actions:
     actions = pilot.actor.act(observations, masks, starting)
     shape = len(starting), len(batch.layout.branches)
@@ -116,9 +110,7 @@ def answer_waiting_ships(batch: Batch) -> None:
         muster = np.empty((4, batch.count * batch.capacity.ships), np.int64)
         listed, others_wait = _muster(batch.waters[0], batch.frame_skips, muster)
         if listed:
-            # Between small products the threads of BLAS spin, on cores that the game needs.
-            few = listed <= _FEW_SHIPS
-            with contextlib.nullcontext() if few else _thread_pools().limit(limits=1):
+            with contextlib.nullcontext() if listed <= _FEW_SHIPS else limit_blas():
                 _steer(batch, muster[:, :listed].copy())
     if others_wait:
         answer_python_leaves(batch)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from navalrogue.ai.catalogue import NodeType
 from navalrogue.ai.compiler import NodeInfo, Tree
 from navalrogue.ai.table import Kind, Node
@@ -33,7 +35,11 @@ def make_pilot(name: str, actor: Any) -> Pilot:
 
 
 def are_alike(one: Tree, other: Tree) -> bool:
-    """A user's agent is compared by identity, as its `==` may not give a truth value."""
+    """A user's agent is compared by identity, as its `==` may not give a truth value.
+
+    Tables count too, as tuning sets numbers in a table and leaves the text as it was.
+    """
     actor, other_actor = getattr(one, "actor", None), getattr(other, "actor", None)
     same_actor = actor is other_actor or (getattr(actor, "comparable", False) and actor == other_actor)
-    return one.name == other.name and one.nodes == other.nodes and same_actor
+    same_text = one.name == other.name and one.nodes == other.nodes
+    return same_text and same_actor and np.array_equal(one.table, other.table)

@@ -59,15 +59,8 @@ def describe_seats(
     outlooks = np.empty((rows, ALL_FEATURE_COUNT), np.float32)
     observations = np.empty((rows, len(layout.features)), np.float32)
     masks, values = np.empty((rows, layout.mask_size), np.bool_), np.empty((rows, MAX_NODE_PORTS), np.float32)
-    _describe(
-        batch.waters[0],
-        np.ascontiguousarray(worlds),
-        np.ascontiguousarray(ships),
-        outlooks,
-        observations,
-        masks,
-        values,
-    )
+    worlds, ships = np.ascontiguousarray(worlds), np.ascontiguousarray(ships)
+    _describe(batch.waters[0], worlds, ships, outlooks, observations, masks, values)
     return outlooks, observations, masks, values
 
 
@@ -78,20 +71,8 @@ def _answer(batch: Batch, tree: Tree, node: int, worlds: Indices, ships: Indices
     inputs = {port.name: values[:, number] for number, port in enumerate(node_type.ports) if port.kind is not Key}
     starting = batch.marks["status"][worlds, ships, node] != RUNNING
     position_m, heading = (batch.worlds["ships"][field][worlds, ships] for field in ("position_m", "heading"))
-    reply: Reply = node_type.function(
-        Seats(
-            worlds.copy(),
-            ships.copy(),
-            starting,
-            observations,
-            masks,
-            inputs,
-            outlooks,
-            position_m,
-            heading,
-            batch.layout,
-        )
-    )
+    known = starting, observations, masks, inputs, outlooks, position_m, heading
+    reply: Reply = node_type.function(Seats(worlds.copy(), ships.copy(), *known, batch.layout))
     for number, port in enumerate(node_type.ports):
         if port.kind is Key:
             minds["board"][worlds, ships, int(values[0, number])] = reply.outputs[port.name]

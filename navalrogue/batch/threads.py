@@ -4,7 +4,10 @@ import functools
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 MAX_THREADS = 256
 
@@ -13,6 +16,18 @@ MAX_THREADS = 256
 def _pool(process_id: int) -> ThreadPoolExecutor:
     """One for each process, as threads do not survive a fork. It starts threads only as they are needed."""
     return ThreadPoolExecutor(MAX_THREADS, "navalrogue")
+
+
+@functools.cache
+def _blas() -> ThreadpoolController:
+    """Finding it takes longer than a small evaluation."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+def limit_blas(threads: int = 1) -> AbstractContextManager[Any]:
+    """Between small products the threads of BLAS spin, on cores that the game needs."""
+    limit: AbstractContextManager[Any] = _blas().limit(limits=threads)
+    return limit
 
 
 def start_thread(kernel: Callable[..., int], *arguments: Any) -> Future[int]:

@@ -1,1 +1,1 @@
-"""What kernels are written with: two decorators, records, sets of ships, vectors and random streams."""
+"""What kernels are written with: decorators, records, sets of ships, vectors and random streams."""

@@ -30,6 +30,16 @@ def members(bits: Bits) -> Iterator[int]:
     return (index for index in range(int(bits).bit_length()) if int(bits) >> index & 1)
 
 
+@kernel
+def nth_member(bits: Bits, place: int) -> int:
+    """Counting from zero; -1 if the set has too few."""
+    for index in members(bits):
+        if place == 0:
+            return index
+        place -= 1
+    return -1
+
+
 class _Members(types.SimpleIteratorType):  # type: ignore[misc]
     """Numba's type for `members(...)`: a pointer to the bits that are still to come."""
 

@@ -147,10 +147,8 @@ def _contexts(fastmath: bool) -> tuple[Any, Any, Any]:
     flags.fastmath = cpu.FastMathOptions(fastmath)
     target = cpu_target.target_context.subtarget()
     target.refresh = lambda: None
-    target.get_getattr, target.get_setattr = (
-        functools.cache(target.get_getattr),
-        functools.cache(target.get_setattr),
-    )
+    target.get_getattr = functools.cache(target.get_getattr)
+    target.get_setattr = functools.cache(target.get_setattr)
     target.mangler = _brief_name
     return _Remembering(cpu_target.typing_context), target, flags
 
@@ -208,10 +206,11 @@ def kernel(function: F) -> F:
 
 
 def expedition_kernel(function: F) -> F:
-    """A kernel of the expedition's systems. It takes the world first, and returns nothing or one scalar.
+    """A kernel of the expedition's systems, or of terrain other than Perlin's.
 
-    While its system is off it must change nothing and return zero. That is what it compiles to for a world that
-    is viewed without its field `expedition`, so the other environments neither compile it nor call it.
+    It takes the world first, and returns nothing or one scalar. While its system is off it must change nothing
+    and return zero. That is what it compiles to for a world that is viewed without its field `expedition`, so the
+    other environments neither compile it nor call it.
     """
     return _register(function, fastmath=False, needs_field="expedition")
 

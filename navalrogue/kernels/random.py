@@ -2,7 +2,7 @@
 
 import math
 
-from navalrogue.kernels.bits import Bits, count, members
+from navalrogue.kernels.bits import Bits, count, nth_member
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import from_angle
 
@@ -53,9 +53,4 @@ def draw_direction(stream: Stream) -> complex:
 @kernel
 def draw_member(stream: Stream, bits: Bits) -> int:
     """One index from a set that is not empty."""
-    skip = draw_below(stream, count(bits))
-    for index in members(bits):
-        if skip == 0:
-            return index
-        skip -= 1
-    return -1
+    return nth_member(bits, draw_below(stream, count(bits)))

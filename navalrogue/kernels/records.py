@@ -166,10 +166,8 @@ def clear_sparingly(record: Any) -> None:
 
 
 def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array, size = (
-        context.make_array(signature.return_type)(context, builder),
-        signature.return_type.dtype.bitwidth // 8,
-    )
+    array = context.make_array(signature.return_type)(context, builder)
+    size = signature.return_type.dtype.bitwidth // 8
     stride, count = (context.get_constant(types.intp, n) for n in (size, signature.args[0].size // size))
     data = builder.bitcast(args[0], array.data.type)
     context.populate_array(array, data=data, shape=[count], strides=[stride], itemsize=stride, meminfo=None)

@@ -209,10 +209,8 @@ class Controls:
     def _order_kit(self, world: Any, ship: Any) -> None:
         """Commands go by the ship's own shot and abilities; orders go by the rows of their tables."""
         kit, pending = kit_of(world, ship), self._pending
-        shots, abilities = (
-            [row for row in members(kit.shots) if has_shot(world, ship, row)],
-            [*members(kit.abilities)],
-        )
+        shots = [row for row in members(kit.shots) if has_shot(world, ship, row)]
+        abilities = [*members(kit.abilities)]
         if shots and "next_shot" in pending:
             self.order("shot", 1 + next((row for row in shots if row > kit.shot), shots[0]))
         self.chosen_ability = (self.chosen_ability + ("next_ability" in pending)) % max(len(abilities), 1)

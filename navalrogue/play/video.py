@@ -81,10 +81,8 @@ def write_video(replay: Replay, path: Path, clip: Clip, on_progress: Callable[[i
     fps = whole_number("fps", fps if clip.fps is None else clip.fps, 1, 120)
     clip = clip.within(replay)
     assert clip.end_s is not None
-    size, count = (
-        (width, width * HEIGHT // WIDTH // 2 * 2),
-        math.ceil((clip.end_s - clip.start_s) / clip.speed * fps),
-    )
+    size = width, width * HEIGHT // WIDTH // 2 * 2
+    count = math.ceil((clip.end_s - clip.start_s) / clip.speed * fps)
     if count * size[0] * size[1] > most_pixels:
         most_s = most_pixels / (size[0] * size[1]) / fps
         raise NavalRogueError(f"a GIF of this size holds {most_s:.0f} seconds: choose a part, or write MP4")

@@ -145,7 +145,7 @@ class SeaView:
         gauges.draw_gauges(canvas, world, ship)
         gauges.draw_purse(canvas, world, ship, self.aim or gauges.objective(world, ship))
         gauges.draw_fleet(canvas, world)
-        gauges.draw_compass(canvas, world, ship, self._heading)
+        gauges.draw_compass(canvas, world, self._heading)
         self.chart.draw_minimap(canvas, world, ship, places_m[self.followed], self._heading)
         if world.rules.expedition.on:
             self._draw_expedition(canvas, crowded)

@@ -69,10 +69,8 @@ def _ripple(cycles: float) -> float:
 
 @fast_kernel
 def _in_the_wind(actor: Actor, vertex: Vertex, rig: int, mast_m: float, time_s: float) -> complex:
-    from_mast_m, belly_m = (
-        complex(lerp(vertex.furled_m, vertex.place_m, actor.sail)) - mast_m,
-        complex(vertex.belly_m),
-    )
+    from_mast_m = complex(lerp(vertex.furled_m, vertex.place_m, actor.sail)) - mast_m
+    belly_m = complex(vertex.belly_m)
     if rig == Rig.FLYING:
         return (
             mast_m

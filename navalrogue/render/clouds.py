@@ -75,10 +75,8 @@ def _cumulus(rng: np.random.Generator, width: int, height: int, haze: float) -> 
 
 def _cirrus() -> Image:
     """The opacity of thin streaks, high up."""
-    turn, up = (
-        np.linspace(0, math.tau, WIDTH, endpoint=False, dtype=np.float32),
-        np.arange(HEIGHT, dtype=np.float32)[:, None],
-    )
+    turn = np.linspace(0, math.tau, WIDTH, endpoint=False, dtype=np.float32)
+    up = np.arange(HEIGHT, dtype=np.float32)[:, None]
     slant = up + 22 * np.sin(4 * turn) + 7 * np.sin(11 * turn)
     streaks = (
         np.sin(slant / 9 + 5 * turn) + 0.5 * np.sin(slant / 3.7 - 9 * turn) + 0.2 * np.sin(slant / 1.5 + 17 * turn)

@@ -45,10 +45,8 @@ def add_gunsmoke(stage: Stage, muzzle_m: complex, up_m: float, abeam: complex, s
 
 @fast_kernel
 def _add_volley(stage: Stage, world: World, event: Event, seed: int, age_s: float) -> None:
-    fix, sailing = (
-        stage.tracks[event.ship % len(stage.tracks)].fixes[fix_number(event.tick * TICK_S) % FIXES],
-        world.rules.sailing,
-    )
+    fix = stage.tracks[event.ship % len(stage.tracks)].fixes[fix_number(event.tick * TICK_S) % FIXES]
+    sailing = world.rules.sailing
     abeam, guns = fix.heading * complex(0.0, port_sign(int(event.amount))), world.rules.guns.balls
     drift_m = scaled(world.wind_mps, 0.45 * age_s) + scaled(fix.heading, fix.speed_mps * age_s / (1 + 3 * age_s))
     for gun in range(guns):
@@ -193,10 +191,8 @@ def add_aim(stage: Stage, world: World, index: int, offset_s: float) -> None:
     abeam, flight_s = now.heading * complex(0.0, port_sign(ship.gun_side)), reach_m / outward_mps
     muzzle_m = now.position_m + scaled(abeam, world.rules.sailing.hull_beam_m / 2)
     flight_m = scaled(abeam, reach_m) + scaled(velocity_mps(ship), flight_s)
-    colour, half_m = (
-        _LOADED if world.tick >= ship.loaded_tick else _LOADING,
-        GUN_DECK * world.rules.sailing.hull_length_m / 2,
-    )
+    colour = _LOADED if world.tick >= ship.loaded_tick else _LOADING
+    half_m = GUN_DECK * world.rules.sailing.hull_length_m / 2
     for end in (-1.0, 1.0):
         start_m = muzzle_m + scaled(now.heading, end * half_m)
         last = point_at(lens, start_m, guns.muzzle_height_m)

@@ -42,11 +42,9 @@ def trim(actor: Actor, world: World, ship: Ship, heading: complex) -> None:
     sailing, wind_mps = world.rules.sailing, relative(world.wind_mps, heading)
     actor.scale = sailing.hull_length_m / LENGTH_M
     actor.breadth = sailing.hull_beam_m / BEAM_M / actor.scale
-    actor.sail, actor.damage, actor.downwind = (
-        ship.sail,
-        1 - ship.durability / ship.max_durability,
-        direction(wind_mps),
-    )
+    actor.sail = ship.sail
+    actor.damage = 1 - ship.durability / ship.max_durability
+    actor.downwind = direction(wind_mps)
     actor.brace = from_angle(0.6 * actor.downwind.imag)
     actor.sheet = from_angle(-clamp(4 * actor.downwind.imag, -1.0, 1.0) * (0.6 + 0.3 * actor.downwind.real))
     actor.billow = complex(
@@ -86,10 +84,8 @@ def _add_wake(stage: Stage, track: Track, size: float, opacity: float) -> None:
     newer, newer_s, latest = track.now, 0.0, fix_number(track.time_s)
     for number in range(latest, latest - FIXES + 1, -1):
         older, older_s = track.fixes[number % FIXES], track.time_s - number * FIX_S
-        start_m, end_m = (
-            newer.position_m - scaled(newer.heading, 9 * size),
-            older.position_m - scaled(older.heading, 9 * size),
-        )
+        start_m = newer.position_m - scaled(newer.heading, 9 * size)
+        end_m = older.position_m - scaled(older.heading, 9 * size)
         start, end = _churn(newer, newer_s, _WAKE_S), _churn(older, older_s, _WAKE_S)
         add_streak(
             stage,

@@ -103,10 +103,8 @@ def draw_stroke(canvas: Canvas, lens: Lens, strip: Strip, stroke: Stroke) -> Non
 @fast_kernel
 def draw_streak(canvas: Canvas, lens: Lens, strip: Strip, streak: Streak) -> None:
     start_m, run_m, radius_m = streak.start_m, streak.end_m - streak.start_m, streak.radius_m
-    middle_m, reach_m = (
-        start_m + scaled(run_m, 0.5),
-        complex(abs(run_m.real) / 2 + radius_m, abs(run_m.imag) / 2 + radius_m),
-    )
+    middle_m = start_m + scaled(run_m, 0.5)
+    reach_m = complex(abs(run_m.real) / 2 + radius_m, abs(run_m.imag) / 2 + radius_m)
     if not shows_in(lens, strip, middle_m, reach_m.real + reach_m.imag):
         return
     top = on_screen(lens, complex(max(middle_m.real + reach_m.real, NEAR_M), 0.0), 0.0).imag

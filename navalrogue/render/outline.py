@@ -107,13 +107,8 @@ def _draw_sighted(canvas: Canvas, lens: Lens, world: World, models: Models, acto
     for index in members(lookout.ports):
         port = world.ports[index]
         for dot in range(_ZONE_DOTS):
-            _mark(
-                canvas,
-                lens,
-                port.berth_m + scaled(from_angle(math.tau * dot / _ZONE_DOTS), world.rules.ports.zone_m),
-                0.0,
-                PORT_COLOUR,
-            )
+            rim_m = port.berth_m + scaled(from_angle(math.tau * dot / _ZONE_DOTS), world.rules.ports.zone_m)
+            _mark(canvas, lens, rim_m, 0.0, PORT_COLOUR)
         pose(actor, lens, Kind.LIGHTHOUSE.value, port.position_m, 0.0, port.facing)
         actor.scale, actor.reflects = 1.5, False
         draw_actor(canvas, lens, strip, models, actor)
@@ -142,13 +137,8 @@ def _draw_gunfire(canvas: Canvas, lens: Lens, world: World) -> None:
 
 @fast_kernel
 def _point(canvas: Canvas, lens: Lens, bearing: complex, row: float, colour: int) -> None:
-    draw_dot(
-        canvas,
-        lens,
-        complex(SIZE / 2 - math.atan2(bearing.imag, bearing.real) * (SIZE - 2) / math.tau, row),
-        2,
-        colour,
-    )
+    column = SIZE / 2 - math.atan2(bearing.imag, bearing.real) * (SIZE - 2) / math.tau
+    draw_dot(canvas, lens, complex(column, row), 2, colour)
 
 
 @fast_kernel

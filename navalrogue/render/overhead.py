@@ -74,17 +74,12 @@ def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uin
 def _draw_zone(canvas: Canvas, lens: Lens, centre: complex, radius: float) -> None:
     for row in range(max(int(centre.imag - radius), 0), min(int(centre.imag + radius) + 1, SCENE_ROWS)):
         for column in range(0, SIZE, LANES):
-            index, across, down = (
-                row_start(lens.stride, row) + column,
-                centres() + (column - centre.real),
-                row + 0.5 - centre.imag,
-            )
+            index = row_start(lens.stride, row) + column
+            across = centres() + (column - centre.real)
+            down = row + 0.5 - centre.imag
             under = load(canvas.solids, index)
-            store(
-                canvas.solids,
-                index,
-                where(across * across < radius * radius - down * down, average(under, PORT_COLOUR), under),
-            )
+            inside = across * across < radius * radius - down * down
+            store(canvas.solids, index, where(inside, average(under, PORT_COLOUR), under))
 
 
 @fast_kernel
@@ -128,10 +123,8 @@ def _draw_pointers(canvas: Canvas, lens: Lens, features: Numbers) -> None:
 @fast_kernel
 def _draw_ship(canvas: Canvas, lens: Lens, world: World, ship: Ship) -> None:
     """It is drawn larger than life, so that its heading can be read."""
-    player, half_m = (
-        world.ships[PLAYER],
-        scaled(ship.heading, max(world.rules.sailing.hull_length_m / 2, 2 * PIXEL_M)),
-    )
+    player = world.ships[PLAYER]
+    half_m = scaled(ship.heading, max(world.rules.sailing.hull_length_m / 2, 2 * PIXEL_M))
     for step in range(-2, 3):
         draw_dot(
             canvas, lens, _place(player, ship.position_m + scaled(half_m, step / 2)), 2, _HULLS[livery_of(ship)]

@@ -43,10 +43,8 @@ def _add_gulls(stage: Stage, centre_m: complex) -> None:
     time_s = stage.lens.time_s
     for gull in range(5):
         outward = from_angle((0.16 + 0.03 * gull) * time_s + 1.7 * gull)
-        place_m, up_m = (
-            centre_m + scaled(outward, 22.0 + 7 * gull),
-            33 + 2.5 * gull + 2 * math.sin(0.5 * time_s + gull),
-        )
+        place_m = centre_m + scaled(outward, 22.0 + 7 * gull)
+        up_m = 33 + 2.5 * gull + 2 * math.sin(0.5 * time_s + gull)
         flap_m, across = 0.5 * math.sin(6 * time_s + 2 * gull), stage.lens.facing * TO_PORT
         for side in (-1.0, 1.0):
             elbow = point_at(stage.lens, place_m + scaled(across, side), up_m + 0.5 + 0.5 * flap_m)

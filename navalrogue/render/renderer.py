@@ -118,10 +118,8 @@ class Renderer:
         self.resize(width, height)
 
     def resize(self, width: int, height: int) -> None:
-        self.width, self.height = (
-            whole_number("width", width, 1, MAX_WIDTH),
-            whole_number("height", height, 1, MAX_WIDTH),
-        )
+        self.width = whole_number("width", width, 1, MAX_WIDTH)
+        self.height = whole_number("height", height, 1, MAX_WIDTH)
         self._canvas = make_canvas(self._lens, self.width, self.height)
 
     def _notice_level(self, world: Records, cells: Records) -> None:

@@ -130,10 +130,8 @@ def _with_reflection(colour: Rgb, canvas: Canvas, lens: Lens, spot: Spot) -> Rgb
     if strength == 0:
         return colour
     wobble = lens.focal * 0.1 * min(1.0, 90 / spot.ahead_m)
-    column, row = (
-        2.0 * (centres() + spot.column) + wobble * (spot.lean + spot.tilt),
-        spot.row + wobble * 1.4 * spot.tilt,
-    )
+    column = 2.0 * (centres() + spot.column) + wobble * (spot.lean + spot.tilt)
+    row = spot.row + wobble * 1.4 * spot.tilt
     mirrored = _mirrored(canvas, lens, column, row)
     if not anywhere(mirrored != 0):
         return colour

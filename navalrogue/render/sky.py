@@ -59,10 +59,8 @@ def sky_colour(lens: Lens, bearings: Bearings, clouds: Colours, row: int, column
     off_sun = aside * aside + (slope - SUN_SLOPE) * (slope - SUN_SLOPE)
     colour = blend(colour, _HALO, 0.95 / (1.0 + 75.0 * off_sun) * min(12.0 * slope, 1.0))
     colour = blend(colour, (255.0, 255.0, 244.0), unit((0.001 - off_sun) * 7000.0))
-    around, up = (
-        (DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD,
-        glow * 0.0 + min(slope * TEXELS_PER_RAD, HEIGHT - 2.0),
-    )
+    around = (DRIFT_RADPS * lens.time_s - from_sun_rad) * TEXELS_PER_RAD
+    up = glow * 0.0 + min(slope * TEXELS_PER_RAD, HEIGHT - 2.0)
     if anywhere(gather(clouds, texel(around + 0.5, up + 0.5, WIDTH, HEIGHT)) != 0):
         cloud, cover = sample(clouds, around, up, WIDTH, HEIGHT)
         warmed = cloud[0] * (1.0 + 0.1 * glow), cloud[1], cloud[2] * (1.0 - 0.08 * glow)

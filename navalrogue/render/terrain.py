@@ -62,11 +62,9 @@ def _draw_wall(
     detail = clamp(0.16 * cube_rows - 0.25, 0.0, 1.0)
     bevel = 1 - 0.1 * detail * max(1 - 7 * min(wall.along, 1 - wall.along), 0.0)
     facing = 0.45 + (wall.sunlight - 0.45) * (0.4 + 0.6 * detail)
-    top, up_m, colour = (
-        lens.horizon + (lens.height_m - column.height_m) * scale,
-        float(column.height_m),
-        int(column.colour),
-    )
+    top = lens.horizon + (lens.height_m - column.height_m) * scale
+    up_m = float(column.height_m)
+    colour = int(column.colour)
     while top < bottom:
         sunlight = facing * clamp(0.75 + 0.3 * (up_m - column.shadow_m), 0.2, 1.0)
         speckle = chance(wall.seed, int(up_m), 0)

@@ -41,19 +41,14 @@ PORT_COLOUR, FOE_COLOUR, CRATE_COLOUR = 0xFFE020, 0xFF2818, 0xFF9000
 
 _DEEP, _SHOALING, _SAND, _GRASS, _UPHILL, _BEYOND = 0x0C5496, 0x020702, 0xEED9A0, 0x78B848, 0x030401, 0x1C2434
 _SHALLOWS_SQUARED = 15
-_BAR = 16
 
-# Each line of gauges: its height in rows, the width of each gauge, and their features and colours.
+_FLAGS = ("own.anchor_ordered", "own.aground", "purse.in_port", "purse.can_repair", "purse.can_upgrade")
+# Each line of gauges: its height in rows, and the features and colours that share its width.
 _LINES = (
-    (
-        2,
-        _BAR,
-        {"own.hull": 0x40FF40, "own.reload_s": 0xFF6040, "own.port_arc": 0xFFFF40, "own.starboard_arc": 0x40FFFF},
-    ),
-    (1, _BAR, {"own.sail": 0xFFFFFF, "own.speed_mps": 0x40A0FF, "purse.gold": 0xFFC000, "own.time_left": 0xC0C0C0}),
+    (2, {"own.hull": 0x40FF40, "own.reload_s": 0xFF6040, "own.port_arc": 0xFFFF40, "own.starboard_arc": 0x40FFFF}),
+    (1, {"own.sail": 0xFFFFFF, "own.speed_mps": 0x40A0FF, "purse.gold": 0xFFC000, "own.time_left": 0xC0C0C0}),
     (
         1,
-        _BAR,
         {
             "ships.0.distance_m": 0xFF40FF,
             "ships.0.durability": 0xFF2818,
@@ -63,11 +58,7 @@ _LINES = (
     ),
     (
         2,
-        3,
-        dict.fromkeys(
-            ("own.anchor_ordered", "own.aground", "purse.in_port", "purse.can_repair", "purse.can_upgrade"),
-            0xFFFFFF,
-        )
+        dict.fromkeys(_FLAGS, 0xFFFFFF)
         | {name: 0x40FFA0 for name in FEATURE_INDEX if name.startswith("purse.owned")}
         | {name: 0xFF80FF for name in FEATURE_INDEX if name.startswith("purse.offered")},
     ),
@@ -97,7 +88,8 @@ WIND = FEATURE_INDEX["own.wind_ahead_mps"]
 
 def _lay_out_gauges() -> NDArray[np.int64]:
     gauges, row = [], SCENE_ROWS
-    for rows, width, line in _LINES:
+    for rows, line in _LINES:
+        width = SIZE // len(line)
         for place, (name, colour) in enumerate(line.items()):
             gauges += [(FEATURE_INDEX[name], row + below, place * width, width, colour) for below in range(rows)]
         row += rows
@@ -148,13 +140,11 @@ def bearing_at(features: Numbers, index: int) -> complex:
 def develop(canvas: Canvas, lens: Lens, features: Numbers, image: NDArray[np.uint8]) -> None:
     """Add the gauges, and copy the picture out. A bar's last pixel is as bright as it is full."""
     for gauge in range(len(_GAUGES)):
-        feature, row, left, width, colour = (
-            _GAUGES[gauge, 0],
-            _GAUGES[gauge, 1],
-            _GAUGES[gauge, 2],
-            _GAUGES[gauge, 3],
-            _GAUGES[gauge, 4],
-        )
+        feature = _GAUGES[gauge, 0]
+        row = _GAUGES[gauge, 1]
+        left = _GAUGES[gauge, 2]
+        width = _GAUGES[gauge, 3]
+        colour = _GAUGES[gauge, 4]
         filled = features[feature] * (256.0 * width)
         for first in range(0, width, LANES):
             shares = to_ints(least(most(filled - 256.0 * (centres() + (first - 0.5)), 0.0), 256.0))

@@ -68,10 +68,8 @@ def _slide_past_land(world: World, ship: Ship, step_m: complex) -> tuple[complex
     """Also how many cells are within reach of the step."""
     memo, reach_m, touching = ship.memo, world.hull_radius_m + abs(ship.speed_mps) * TICK_S, 0
     for shoal in range(memo.shoal_count):
-        row, column = (
-            memo.shoal_row + int(memo.shoals[2 * shoal]),
-            memo.shoal_column + int(memo.shoals[2 * shoal + 1]),
-        )
+        row = memo.shoal_row + int(memo.shoals[2 * shoal])
+        column = memo.shoal_column + int(memo.shoals[2 * shoal + 1])
         offset_m = _offset_to_cell_m(world, ship.position_m, row, column)
         if 0 < squared(offset_m) < reach_m * reach_m:
             step_m, touching = _slide(step_m, offset_m, world.hull_radius_m, 1.0), touching + 1

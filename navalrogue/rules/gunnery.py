@@ -16,6 +16,12 @@ GUN_DECK = 0.7  # the share of the hull's length along which the guns stand
 
 
 @kernel
+def nearest_foe(world: World, ship: Ship) -> Ship:
+    """Of a ship that has one in sight."""
+    return world.ships[ship.lookout.contacts[0]]
+
+
+@kernel
 def arc(world: World, ship: Ship) -> float:
     """How far the held guns are raised, from 0 to 1."""
     held_s = (world.tick - ship.held_tick) * TICK_S if ship.gun_side != Side.NONE else 0.0
@@ -45,9 +51,8 @@ def launch_mps(world: World, ship: Ship, reach_m: float) -> tuple[float, float]:
     guns = world.rules.guns
     speed_squared, gravity = guns.muzzle_mps * guns.muzzle_mps * ship.range_factor, guns.gravity_mps2
     drop = gravity * (gravity * reach_m * reach_m - 2 * guns.muzzle_height_m * speed_squared)
-    slope = (speed_squared - math.sqrt(clamp(speed_squared * speed_squared - drop, 0.0, math.inf))) / (
-        gravity * reach_m
-    )
+    root = math.sqrt(clamp(speed_squared * speed_squared - drop, 0.0, math.inf))
+    slope = (speed_squared - root) / (gravity * reach_m)
     outward_mps = math.sqrt(speed_squared / (1 + slope * slope))
     return outward_mps, outward_mps * slope
 

@@ -19,10 +19,8 @@ def work_out_scales(world: World) -> None:
     scales.cheapest_gold = world.rules.wares[0].gold
     for ware in range(WARE_COUNT):
         scales.cheapest_gold = min(scales.cheapest_gold, world.rules.wares[ware].gold)
-    scales.anchor_delay_ticks, scales.way_per_tick = (
-        to_ticks(sailing.anchor_delay_s),
-        TICK_S / sailing.anchor_stop_s,
-    )
+    scales.anchor_delay_ticks = to_ticks(sailing.anchor_delay_s)
+    scales.way_per_tick = TICK_S / sailing.anchor_stop_s
 
 
 @kernel

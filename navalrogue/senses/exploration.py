@@ -16,10 +16,8 @@ _AHEAD_M = 100.0  # the frontier is the sector nearest to a point this far ahead
 @kernel
 def _columns_within(column: float, half_width: float) -> Bits:
     """The sectors of a row whose centres lie within `half_width` of a column, all measured in sectors."""
-    first, end = (
-        int(clamp(column - half_width + 1, 0.0, SECTORS)),
-        int(clamp(column + half_width + 1, 0.0, SECTORS)),
-    )
+    first = int(clamp(column - half_width + 1, 0.0, SECTORS))
+    end = int(clamp(column + half_width + 1, 0.0, SECTORS))
     return bit(end) - bit(first)
 
 
@@ -28,10 +26,8 @@ def _chart_sectors(world: World, ship: Ship) -> int:
     """Mark what has just been explored, sum up the rest, and return how many sectors that is."""
     lookout, per_m = ship.lookout, SECTORS / width_m(world)
     place = scaled(ship.position_m, per_m) - (0.5 + 0.5j)  # sectors' centres are at whole numbers
-    ahead, reach = (
-        place + scaled(ship.heading, _AHEAD_M * per_m),
-        EXPLORED_SIGHT * world.rules.sailing.sight_m * per_m,
-    )
+    ahead = place + scaled(ship.heading, _AHEAD_M * per_m)
+    reach = EXPLORED_SIGHT * world.rules.sailing.sight_m * per_m
     westward = _columns_within(place.real - SECTORS, SECTORS)
     total, east, north, west, south, least = 0, 0, 0, 0, 0, 1e18
     for row in range(SECTORS):
@@ -44,10 +40,8 @@ def _chart_sectors(world: World, ship: Ship) -> int:
         north, south = north + count(left & middle) * (rise > 0), south + count(left & middle) * (rise <= 0)
         for column in members(left if (row - ahead.imag) * (row - ahead.imag) < least else 0):
             if squared(complex(column, row) - ahead) < least:
-                lookout.frontier_m, least = (
-                    sector_centre_m(world, row, column),
-                    squared(complex(column, row) - ahead),
-                )
+                lookout.frontier_m = sector_centre_m(world, row, column)
+                least = squared(complex(column, row) - ahead)
     for quarter, sectors in enumerate((east, north, west, south)):
         lookout.unexplored[quarter] = sectors / (SECTORS * SECTORS)
     lookout.explored_share = 1 - (east + north + west + south) / total if total else 0.0

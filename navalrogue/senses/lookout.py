@@ -5,6 +5,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, squared
 from navalrogue.rules.expedition.kits import is_busy
 from navalrogue.rules.expedition.weather import is_veiled
+from navalrogue.rules.gunnery import nearest_foe
 from navalrogue.rules.sailing import velocity_mps
 from navalrogue.rules.vicinity import draw_up_vicinity, find_neighbours
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
@@ -70,7 +71,7 @@ def _list_contacts(world: World, ship: Ship) -> None:
     lookout.foe_count = lookout.contact_count
     _add_contacts(world, ship, seen & allies)
     if lookout.foe_count:
-        foe = world.ships[lookout.contacts[0]]
+        foe = nearest_foe(world, ship)
         lookout.foe_seen, lookout.foe_tick = True, world.tick
         lookout.foe_m, lookout.foe_velocity_mps = foe.position_m, velocity_mps(foe)
         ship.tally.engaged_s += DECISION_S

@@ -47,7 +47,7 @@ from navalrogue.state import (
 )
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
 from navalrogue.world.chart import ROOTS
-from navalrogue.world.trail import fetch_cells
+from navalrogue.world.trail import PROBE_SLOTS, fetch_cells
 
 OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION, BERTH = (1 << part for part in range(8))
 EVERYTHING = 2 * BERTH - 1
@@ -55,6 +55,7 @@ EVERYTHING = 2 * BERTH - 1
 _PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
 _PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
 PROBE_COUNT = len(_PROBES_M)
+assert PROBE_COUNT <= PROBE_SLOTS, "more probes need a larger TRAIL_CELLS"
 _UPGRADE_COUNT = len(UPGRADES)
 _PER_UNIT = np.array([1 / feature.figure.scale for feature in ALL_FEATURES], np.float32)
 _LOWEST = np.array([feature.figure.low for feature in ALL_FEATURES], np.float32)
@@ -80,10 +81,8 @@ def _own(world: World, ship: Ship, own: Own) -> None:
     own.unhurt_s = clamp((world.tick - ship.hit_tick) * TICK_S, 0.0, 30.0)
     own.wind_ahead_mps, own.wind_port_mps = wind_mps.real, wind_mps.imag
     own.time_left, own.runs_left = 1 - world.tick / world.last_tick, world.rules.run.count - 1 - world.run
-    own.duelling, own.navigating = (
-        world.rules.mission == Mission.DUEL,
-        world.rules.mission == Mission.NAVIGATE,
-    )
+    own.duelling = world.rules.mission == Mission.DUEL
+    own.navigating = world.rules.mission == Mission.NAVIGATE
     own.voyaging = ship.team == PLAYER and world.rules.mission != Mission.DUEL
     own.has_ports = world.rules.ports.count > 0
     own.patrols, own.boss = world.rules.enemies.patrol, has(world.fleet, ship.index)
@@ -170,16 +169,8 @@ def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
     for rank in range(PORTS_SHOWN):
         clear(outlook.ports[rank])
         if rank < count(lookout.ports):
-            port = lookout.nearest_ports[rank]
-            point_along(
-                world,
-                chart,
-                ship,
-                lookout.port_routes[rank],
-                world.ports[port].berth_m,
-                True,
-                outlook.ports[rank],
-            )
+            berth_m = world.ports[lookout.nearest_ports[rank]].berth_m
+            point_along(world, chart, ship, lookout.port_routes[rank], berth_m, True, outlook.ports[rank])
     clear(outlook.boss)
     if knows_of_boss(ship):
         point_along(world, chart, ship, lookout.boss_route, lookout.boss_m, False, outlook.boss)

@@ -77,9 +77,8 @@ def _rank_ports(world: World, chart: Chart, ship: Ship) -> None:
             for index in members(ports):
                 distance_m = 0.0
                 if left != bit(index):
-                    distance_m = sailing_distance_m(
-                        world, chart, ship.position_m, world.ports[index].berth_m, least_m
-                    )
+                    berth_m = world.ports[index].berth_m
+                    distance_m = sailing_distance_m(world, chart, ship.position_m, berth_m, least_m)
                 if distance_m < least_m or (distance_m == least_m and index < nearest):
                     nearest, least_m = index, distance_m
         ship.lookout.nearest_ports[rank] = nearest

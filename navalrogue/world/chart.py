@@ -123,7 +123,5 @@ def can_sail_between(world: World, chart: Chart, start_m: complex, end_m: comple
     """Whether a straight course keeps a hull off the shore, once it is a hull's radius under way."""
     course, radius_m = direction(end_m - start_m), world.hull_radius_m
     limit_m = length(end_m - start_m) - 2 * radius_m
-    return (
-        open_water_m(world, chart, start_m + scaled(course, radius_m), course, limit_m, safe_berth_m(world))
-        >= limit_m
-    )
+    bow_m = start_m + scaled(course, radius_m)
+    return open_water_m(world, chart, bow_m, course, limit_m, safe_berth_m(world)) >= limit_m

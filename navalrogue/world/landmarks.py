@@ -51,11 +51,9 @@ def _is_offshore(heights: NDArray[np.uint8], water: int, row: int, column: int) 
 @expedition_kernel
 def raise_rocks(world: World, heights: NDArray[np.uint8]) -> None:
     """Each is a column of land with sea on all sides."""
-    expedition, water, wanted = (
-        world.expedition,
-        world.rules.terrain.water_height_cubes,
-        world.rules.expedition.sites.rocks,
-    )
+    expedition = world.expedition
+    water = world.rules.terrain.water_height_cubes
+    wanted = world.rules.expedition.sites.rocks
     expedition.rock_count = 0
     for _ in range(_DARTS * wanted):
         if expedition.rock_count == wanted:
@@ -71,12 +69,10 @@ def raise_rocks(world: World, heights: NDArray[np.uint8]) -> None:
 def _place_near(world: World, chart: Chart, index: int, centre_m: complex, heading: complex) -> bool:
     """A ship in view of a point, a few hulls from it."""
     for _ in range(_DARTS):
-        point_m = centre_m + scaled(
-            draw_direction(world.layout), draw_between(world.layout, 3.2, 7.0) * world.hull_radius_m
-        )
-        if is_free(world, chart, point_m, world.rules.ship_count, 0.0) and is_in_view(
-            world, chart, centre_m, point_m
-        ):
+        bearing = draw_direction(world.layout)
+        point_m = centre_m + scaled(bearing, draw_between(world.layout, 3.2, 7.0) * world.hull_radius_m)
+        fits = is_free(world, chart, point_m, world.rules.ship_count, 0.0)
+        if fits and is_in_view(world, chart, centre_m, point_m):
             put(world.ships[index], point_m, heading)
             return True
     return False

@@ -44,10 +44,8 @@ def _offer(chart: Chart, field: int, queue: int, tail: int, lane: int, cost: int
     """Lower a lane's distance and queue it, if the cost does lower it. Arithmetic is quicker here than branches."""
     known = int(chart.routes[field, lane])
     lowers = is_open & (cost <= (known - 1) & _FARTHEST)
-    chart.routes[field, lane], chart.scratch[queue, tail] = (
-        known + (cost - known) * lowers,
-        cost << _LANE_BITS | lane,
-    )
+    chart.routes[field, lane] = known + (cost - known) * lowers
+    chart.scratch[queue, tail] = cost << _LANE_BITS | lane
     return tail + lowers
 
 

@@ -81,6 +81,13 @@ def as_usual(trial):
     return list(play(BASE, trial))
 
 
+def test_the_same_settings_play_the_same_whatever_was_played_between():
+    """Otherwise any setting would seem to change something."""
+    usual = as_usual(0)
+    assert usual != list(play(load_settings({"night": {"on": False}, "allies": {"count": 3}}, BASE), 1))
+    assert list(play(BASE, 0)) == usual != []
+
+
 @pytest.mark.parametrize(
     "leaf", [leaf for leaf in LEAVES if leaf[0] not in ELSEWHERE], ids=lambda leaf: ".".join(leaf[0])
 )

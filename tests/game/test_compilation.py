@@ -1,5 +1,7 @@
 """The rules with bounds checked and without the compiler, and the cache of compiled code."""
 
+import importlib
+import inspect
 import os
 import shutil
 import subprocess
@@ -8,7 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numba.core.dispatcher import Dispatcher
 
+import navalrogue
+import navalrogue_agents
 import navalrogue_envs
 from game import workout
 from navalrogue.kernels import cache
@@ -46,3 +51,32 @@ def test_editing_any_file_with_a_kernel_changes_the_cache_folder(tmp_path, monke
         source.write_bytes(source.read_bytes() + b"\n")
         folders.add(find_folder(envs))
     assert len(folders) == len(sources) + 1 > 50
+
+
+def reached_from(function, seen):
+    """The functions of this project that one names, directly or through a module, and so on down."""
+    names = function.__code__.co_names
+    named = [function.__globals__.get(name) for name in names]
+    named += [getattr(module, name, None) for module in named if inspect.ismodule(module) for name in names]
+    for other in named:
+        if inspect.isfunction(other) and other.__module__.startswith("navalrogue") and other not in seen:
+            seen.add(other)
+            reached_from(other, seen)
+    return seen
+
+
+def test_an_entry_calls_only_kernels_whose_source_names_its_cache_folder():
+    packages = [Path(package.__file__).parent for package in (navalrogue, navalrogue_envs, navalrogue_agents)]
+    modules = [
+        importlib.import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
+        for package in packages
+        for path in package.rglob("*.py")
+        if "\n@entry\n" in path.read_text("utf-8")
+    ]
+    entries = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
+    assert advance in entries and len(reached_from(advance.py_func, set())) > 200
+    for entry in entries:
+        for function in reached_from(entry.py_func, set()):
+            path = Path(sys.modules[function.__module__].__file__)
+            is_game = path.is_relative_to(cache._GAME) and not any(map(path.is_relative_to, cache._VIEWERS))
+            assert is_game or path.is_relative_to(entry._cache._home), f"{entry.__name__} calls {function.__name__}"

@@ -8,6 +8,7 @@ import pytest
 from agent_helpers import command
 from navalrogue import NavalRogueError
 from navalrogue.ai import load_tree
+from navalrogue.batch.arrays import Batch
 from navalrogue_agents import evaluate
 from navalrogue_agents.evaluation import play
 from navalrogue_agents.tuning import list_knobs, search, tune
@@ -81,6 +82,15 @@ def test_a_patched_candidate_has_the_table_of_its_text(folder):
         tree.table for tree in (candidates.patched(values), candidates.written(values), candidates.patched({}))
     ]
     assert (tables[0] == tables[1]).all() and not (tables[0] == tables[2]).all()
+
+
+def test_a_batch_keeps_apart_candidates_that_differ_only_in_their_tables(folder):
+    source = Source(load_tree("admiral"))
+    knobs = choose_knobs(find_knobs(source), ["Engage.*"])
+    candidates, batch = Candidates(source, knobs, folder / "draft.xml"), Batch(1)
+    trees = [candidates.patched({knob: knob.at(share) for knob in knobs}) for share in (0.2, 0.8, 0.2)]
+    low, high, low_again = map(batch.plant, trees)
+    assert low == low_again != high
 
 
 def test_includes_that_would_not_resolve_are_brought_into_the_file(folder):

@@ -81,9 +81,8 @@ def _legs(players: Mapping[str, Agent], seen: Conditions, games: int, common: di
     for number, (first, second) in enumerate(itertools.permutations(players, 2)):
         keywords: dict[str, Any] = common | {"followed": number, "num_envs": DUELS_PER_THREAD * common["threads"]}
         if isinstance(players[first], Tree) and not getattr(players[second], "memoryless", False):
-            keywords["frame_skip"] = (
-                getattr(players[second], "frame_skip", None) or DECISION_TICKS
-            )  # to keep in step
+            # An opponent with a memory must decide in step with the worlds.
+            keywords["frame_skip"] = getattr(players[second], "frame_skip", None) or DECISION_TICKS
         leg = functools.partial(play_leg, players[first], DUEL, against[second], **keywords)
         heats[first, second] = _Heat(f"{first} against {second}", leg, fixtures, _JOB_DUELS, join_legs)
     return heats

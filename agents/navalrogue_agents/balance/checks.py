@@ -56,10 +56,8 @@ def _ladder(duel: Any) -> Iterator[Check]:
             rest = "{loss_rate:.1%} lost, {draw_rate:.1%} drawn, {timeout_rate:.1%} timed out".format_map(rates)
             if opponent == name:
                 decided = rates["win_rate"] + rates["loss_rate"]
-                met, target = (
-                    abs(rates["win_rate"] - rates["loss_rate"]) <= 2.58 * (decided / rates["episodes"]) ** 0.5,
-                    "even",
-                )
+                met = abs(rates["win_rate"] - rates["loss_rate"]) <= 2.58 * (decided / rates["episodes"]) ** 0.5
+                target = "even"
             else:
                 met, target = rates["win_rate"] >= 0.7, "70% won"
             yield Check(

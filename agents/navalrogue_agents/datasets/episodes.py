@@ -53,18 +53,12 @@ def play_wave(
         if choose:
             choose(observations, len(done))
         simulation.play(observations)
-        done.append(
-            (
-                worlds,
-                (simulation.actions if choose else captains_orders(simulation))[worlds],
-                simulation.rewards[worlds],
-            )
-        )
+        given = simulation.actions if choose else captains_orders(simulation)
+        done.append((worlds, given[worlds], simulation.rewards[worlds]))
         seen.append((worlds, simulation.present(observations, worlds), simulation.action_masks()[worlds]))
         terminated[worlds] = simulation.flags[worlds] == TERMINATED
         worlds = np.flatnonzero(~simulation.idle())
-    for world, ((sights, masks), (actions, rewards)) in enumerate(
-        zip(_by_world(seen), _by_world(done), strict=True)
-    ):
+    episodes = zip(_by_world(seen), _by_world(done), strict=True)
+    for world, ((sights, masks), (actions, rewards)) in enumerate(episodes):
         options = {"level": levels[world], "swap": swaps[world]}
         yield Episode(seeds[world], options, sights, masks, actions, rewards, bool(terminated[world]))

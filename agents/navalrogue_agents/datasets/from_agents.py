@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from navalrogue.ai import Tree
+from navalrogue.batch.threads import limit_blas
 from navalrogue.errors import NavalRogueError
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S
 from navalrogue_agents.agents import Agent, agent_name, load_agent
 from navalrogue_agents.conditions import DEFAULT_ALLY, load_conditions
 from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
-from navalrogue_agents.evaluation import give_actions, list_fixtures, one_blas_thread, seat_keywords
+from navalrogue_agents.evaluation import give_actions, list_fixtures, seat_keywords
 from navalrogue_agents.results import Fixtures
 from navalrogue_envs.levels import Levels
 from navalrogue_envs.scenarios import find_scenario
@@ -75,6 +76,6 @@ def dataset_from_agent(
     simulation = Simulation(
         scenario.name, min(episodes, _wave_size(Simulation(scenario.name, **loaded))), **loaded | seat
     )
-    with one_blas_thread():
+    with limit_blas():
         played = _episodes(simulation, player, fixtures, on_progress)
         return write_dataset(folder, dataset_id, simulation, keywords, played, name or agent_name(agent))

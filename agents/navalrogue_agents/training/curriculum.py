@@ -17,7 +17,6 @@ class Curriculum:
             rules = simulation.batch.adopt(find_scenario(name).mission, default_settings(name))
             first, self._count = self._count, min(self._count + round(share * simulation.count), simulation.count)
             raw(simulation.plans["rules"])[first : self._count] = raw(rules)[0]
-        simulation.configure()  # the batch may have grown
         self._practising = set(range(self._count))
 
     def finish(self) -> None:

@@ -89,10 +89,8 @@ class GuidedPPO(FastPPO):
         self, batch: Minibatch, log_chances: Floats, chances: Floats, clip_range: float, slopes: Floats
     ) -> ActorScores:
         policy = self.policy
-        heads, samples = (
-            (log_chances, chances, policy.edges),
-            (batch.actions, batch.old_log_probs, batch.advantages),
-        )
+        heads = log_chances, chances, policy.edges
+        samples = batch.actions, batch.old_log_probs, batch.advantages
         weights = (0.0, 0.0) if policy.warming_up else (1.0, policy.entropy_weight)
         scores = ActorScores(*differentiate_actor(*heads, *samples, clip_range, *weights, slopes))
         bonus = weights[1] * scores.entropy

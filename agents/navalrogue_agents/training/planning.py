@@ -125,11 +125,9 @@ def new_run(env: str | None, choices: Choices, start: Policy | None) -> Run:
     name = find_scenario(env).name
     settings = load_settings(choices.config, default_settings(name))
     layout = Simulation(name, config=settings.model_dump()).layout
-    recipe, schooling, changes = (
-        default_recipe(name, settings, layout),
-        default_schooling(name),
-        choices.recipe or {},
-    )
+    recipe = default_recipe(name, settings, layout)
+    schooling = default_schooling(name)
+    changes = choices.recipe or {}
     if choices.seat == "enemy":
         schooling = Schooling()
     recipe = amend(recipe, changes) if start is None else _fitted(recipe, changes, start, layout)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from navalrogue.actions import BRANCHES
+from navalrogue.batch.pilots import MAX_FRAME_SKIP
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.layouts import Layout
 from navalrogue.settings import Settings
@@ -39,7 +40,7 @@ class Recipe(BaseModel):
         default=64, ge=1, le=1024, description="Units in each hidden layer of the actor and of the critic"
     )
     depth: int = Field(default=2, ge=1, le=6, description="Hidden layers")
-    frame_skip: int = Field(default=4, ge=1, le=1200, description="Ticks in a step")
+    frame_skip: int = Field(default=4, ge=1, le=MAX_FRAME_SKIP, description="Ticks in a step")
     greedy: bool = Field(
         default=True, description="Whether the saved policy takes its likeliest choice or draws one"
     )
@@ -164,7 +165,7 @@ def _cast(settings: Settings) -> tuple[int, ...]:
 
 def default_recipe(env: str, settings: Settings, layout: Layout) -> Recipe:
     """Settings that change who is at sea, or add ports, runs or systems, get every feature and branch."""
-    changes = _CHANGES[env]
+    changes = _CHANGES.get(env, {})
     if _cast(settings) != _cast(default_settings(env)):
         changes = {name: value for name, value in changes.items() if name not in ("features", "branches")}
     return Recipe.model_validate({"branches": list(layout.branches)} | changes)

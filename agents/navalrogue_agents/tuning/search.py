@@ -152,10 +152,8 @@ def tune(
     conditions = load_conditions(find_scenario(env).name, config, opponent, ally)
     keywords |= {"reward": reward, "shaping_gamma": 1.0, "seed": seed, "threads": threads}
     with tempfile.TemporaryDirectory() as folder, open_runner(ray, threads) as run:
-        trials, candidates = (
-            _Trials(run, env, conditions, keywords),
-            Candidates(source, chosen, Path(folder) / "trial.xml"),
-        )
+        trials = _Trials(run, env, conditions, keywords)
+        candidates = Candidates(source, chosen, Path(folder) / "trial.xml")
         show(0, "finding the ports that matter")
         knobs = trials.that_matter(candidates, episodes)
         if not knobs:

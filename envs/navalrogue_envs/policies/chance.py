@@ -2,7 +2,6 @@
 
 import functools
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +24,3 @@ def draw_shares(observations: NDArray[np.float32], seed: int, count: int) -> NDA
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
     return np.asarray((mixed >> np.uint64(11)) * 2.0**-53)
-
-
-def pick(weights: NDArray[Any], shares: NDArray[np.float64]) -> NDArray[np.int64]:
-    """For each column of `weights`, the row that its share falls in. A row of weight zero is never picked."""
-    bounds = np.cumsum(weights, axis=0)
-    return np.asarray((bounds <= shares * bounds[-1]).sum(axis=0))

@@ -97,9 +97,8 @@ def _exposure(world: World, ship: Ship, volley: Volley, helm: float, haul: float
     """The share of a volley that would strike if these orders stood until it arrived."""
     sailing, course = world.rules.sailing, direction(volley.velocity_mps)
     offset_m = ship.position_m - volley.position_m
-    seconds = clamp(
-        dot(offset_m, course) / dot(volley.velocity_mps - velocity_mps(ship), course), 0.0, volley.fall_s
-    )
+    closing_mps = dot(volley.velocity_mps - velocity_mps(ship), course)
+    seconds = clamp(dot(offset_m, course) / closing_mps, 0.0, volley.fall_s)
     turning_radps = helm * turn_rate_radps(world, ship)
     mean_sail = clamp(ship.sail + haul * ship.sail_per_s * seconds / 2, 0.0, 1.0)
     acting_s = seconds - sailing.anchor_delay_s + ship.anchor_ticks * TICK_S if anchor != ship.anchored else seconds

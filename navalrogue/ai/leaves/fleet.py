@@ -41,9 +41,8 @@ def flank(world: World, chart: Chart, ship: Ship, distance_m: float = 170.0) -> 
     for rank in range(ship.lookout.foe_count, ship.lookout.contact_count):
         ally_m = world.ships[ship.lookout.contacts[rank]].position_m - foe_m
         if length(ally_m) < length(own_m) and dot(direction(ally_m), direction(own_m)) > _FLANKED:
-            bearing = direction(ally_m) * complex(
-                0.3, 0.95 if relative(own_m, direction(ally_m)).imag > 0 else -0.95
-            )
+            to_port = relative(own_m, direction(ally_m)).imag > 0
+            bearing = direction(ally_m) * complex(0.3, 0.95 if to_port else -0.95)
             route_to(world, chart, ship, foe_m + scaled(bearing, 0.8 * distance_m), 0.0)
             return RUNNING
     return FAILURE

@@ -6,7 +6,7 @@ from navalrogue.ai.aiming import aim_m
 from navalrogue.ai.catalogue import leaf
 from navalrogue.ai.leaves.combat import exposure_as_ordered
 from navalrogue.ai.leaves.logic import status_of
-from navalrogue.ai.ports import target_rank
+from navalrogue.ai.ports import is_passive, target_rank
 from navalrogue.ai.table import FAILURE, SUCCESS, Status
 from navalrogue.kernels.bits import has, members
 from navalrogue.kernels.jit import kernel
@@ -15,7 +15,7 @@ from navalrogue.rules.expedition.abilities import can_use
 from navalrogue.rules.expedition.effects import is_met, resistance
 from navalrogue.rules.expedition.kits import full_energy, kit_of
 from navalrogue.rules.expedition.munitions import has_shot
-from navalrogue.rules.gunnery import range_m
+from navalrogue.rules.gunnery import nearest_foe, range_m
 from navalrogue.senses.expedition import nearest_shell
 from navalrogue.senses.expedition_features import FOES_SHOWN
 from navalrogue.senses.threat import incoming_volley
@@ -80,7 +80,7 @@ def _is_about_to_be_hit(world: World, ship: Ship, ability: Ability, least_share:
 @kernel
 def _bears_all_round(world: World, ship: Ship, ability: Ability) -> bool:
     """Whether one of the ability's directions points at where the nearest foe will be."""
-    lead_m = relative(aim_m(world, ship, world.ships[ship.lookout.contacts[0]], 0.5), ship.heading)
+    lead_m = relative(aim_m(world, ship, nearest_foe(world, ship), 0.5), ship.heading)
     bears = False
     for way in range(ability.directions if length(lead_m) <= range_m(world, ship, 1.0) else 0):
         along_m = relative(lead_m, from_angle(2 * math.pi * way / ability.directions))
@@ -96,11 +96,11 @@ def _is_called_for(world: World, ship: Ship, row: int, hurt_below: float, least_
     if ability.repairs:
         hull = ship.durability / ship.max_durability
         return hull < hurt_below and not (foes and (ability.fragile or hull > 1 - ability.repairs))
-    if not foes or (has(world.fleet, ship.lookout.contacts[0]) and not world.roused):
+    if not foes or is_passive(world, nearest_foe(world, ship)):
         return False
-    return ability.blast_m > 0 or (
-        _bears_all_round(world, ship, ability) if ability.directions else ability.speed > 0
-    )
+    if ability.blast_m > 0:
+        return True
+    return _bears_all_round(world, ship, ability) if ability.directions else ability.speed > 0
 
 
 @leaf("UseAbilities", expedition=True)

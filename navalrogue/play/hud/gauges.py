@@ -100,7 +100,7 @@ def draw_fleet(canvas: Canvas, world: Any) -> None:
         x = bar.right + 4
 
 
-def draw_compass(canvas: Canvas, world: Any, ship: Any, heading: complex) -> None:
+def draw_compass(canvas: Canvas, world: Any, heading: complex) -> None:
     """The bow is up. The arrow flies with the wind: green if lowered sails would gain, red if they would lose."""
     x, y = canvas.rect.w - MARGIN - _COMPASS_RADIUS, canvas.rect.h - MARGIN - _COMPASS_RADIUS - 34
     dial = FRect(0, 0, 2 * _COMPASS_RADIUS, 2 * _COMPASS_RADIUS).move_to(center=(x, y))

@@ -48,10 +48,8 @@ def _draw_pointer(canvas: Canvas, camera: Camera, offset_m: complex, colour: the
 def _draw_condition(canvas: Canvas, world: Any, other: Any, glossary: Glossary, bar: FRect, in_full: bool) -> None:
     """Round a ship's bar: its class and nerve, its ability and effects, and in full the shot to load for it."""
     kit, is_classed = kit_of(world, other), world.rules.expedition.roster.on
-    vessel, (nerve, colour) = (
-        glossary.entry("classes", kit.vessel),
-        _NERVES.get(Nerve(kit.nerve), ("", theme.CREAM)),
-    )
+    vessel = glossary.entry("classes", kit.vessel)
+    nerve, colour = _NERVES.get(Nerve(kit.nerve), ("", theme.CREAM))
     lines = [((vessel.title if is_classed else "Enemy") + nerve, colour)] if is_classed or nerve else []
     if is_classed and in_full and (weakness := glossary.shots_against(vessel.row, weak=True)):
         lines.append((f"weak to {weakness:.40}", theme.MUTED))

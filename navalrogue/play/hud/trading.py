@@ -5,6 +5,7 @@ from typing import Any
 import pygame
 from pygame import FRect
 
+from navalrogue.actions import CHOICES
 from navalrogue.expedition_state import REFITS, Business
 from navalrogue.kernels.bits import has
 from navalrogue.play.controls import Controls, Input, key_label
@@ -18,6 +19,7 @@ from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.trade import can_trade, in_port, repair_gold
 from navalrogue.state import PLAYER, Outcome, Trade
 
+_DEALS = (*map(Deal, range(Trade.REPAIR, CHOICES[-1])), *(Deal(business=order) for order in Business if order))
 _SCANCODES = {
     **{Deal(order): getattr(pygame, f"KSCAN_{key.upper()}") for order, key in enumerate(TRADE_CHARACTERS, 1)},
     **{Deal(business=order): getattr(pygame, f"KSCAN_F{order.value}") for order in Business if order},
@@ -91,9 +93,9 @@ class TradeKeys:
         ship, choosing = world.ships[PLAYER], world.outcome != Outcome.NONE
         if choosing:
             goes_on = world.run + 1 < world.rules.run.count
-            offered = [deal for deal in _SCANCODES if goes_on and is_allowed(world, ship, deal)]
+            offered = [deal for deal in _DEALS if goes_on and is_allowed(world, ship, deal)]
         else:
-            offered = [deal for deal in _SCANCODES if is_sold(world, ship, deal)] if in_port(world, ship) else []
+            offered = [deal for deal in _DEALS if is_sold(world, ship, deal)] if in_port(world, ship) else []
         row = min(_ROW, _ROOM // max(len(offered), 1))
         panel = FRect(canvas.rect.w - 546, 76, 330, 46 + row * len(offered))
         self._rows = {deal: FRect(panel.x + 8, panel.y + 38 + row * n, 314, row) for n, deal in enumerate(offered)}
@@ -107,7 +109,8 @@ class TradeKeys:
             if deal == self._focus:
                 canvas.panel(rect, theme.LIT_TILE, theme.CLEAR, 6)
             canvas.opacity = 1 if is_allowed(world, ship, deal) else 0.5
-            canvas.keycap(key_label(_SCANCODES[deal]), (rect.x + 8, rect.centery))
+            if deal in _SCANCODES:  # there may be more wares than digits
+                canvas.keycap(key_label(_SCANCODES[deal]), (rect.x + 8, rect.centery))
             canvas.text(_title(deal), (rect.x + 46, rect.centery), theme.SMALL_STRONG)
             cost = _cost(world, ship, deal)
             canvas.text(cost, (rect.right - 8, rect.centery), theme.SMALL_STRONG, theme.BRASS, "midright")

@@ -108,12 +108,10 @@ def add_lamp(
     for corner in range(4):
         ahead_m, side_m = near_m if corner & 1 else far_m, reach_m if corner & 2 else -reach_m
         spot = on_screen(lens, complex(ahead_m, seen_m.imag + side_m), max(up_m + side_m, 0.0))
-        left, top, right, bottom = (
-            min(left, spot.real),
-            min(top, spot.imag),
-            max(right, spot.real),
-            max(bottom, spot.imag),
-        )
+        left = min(left, spot.real)
+        top = min(top, spot.imag)
+        right = max(right, spot.real)
+        bottom = max(bottom, spot.imag)
     lamp.first_row, lamp.end_row = int(clamp(top, 0.0, FAR_M)), int(clamp(bottom + 1, 0.0, FAR_M))
     for run in range(int(clamp(left, 0.0, lens.width)) // LANES, int(clamp(right, 0.0, lens.width)) // LANES + 1):
         air.lamps_over[run] |= bit(air.lamp_count)

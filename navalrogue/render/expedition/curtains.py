@@ -33,10 +33,8 @@ def _hang(air: Air, picture: int, bottom_m: float, height_m: float, colours: tup
 def _pin(air: Air, column: int, ahead_m: float, along: float, opacity: float) -> None:
     """One column of the curtain that was hung last. `along` is in widths of its picture."""
     curtain, opacity = air.curtains[air.curtain_count - 1], clamp(opacity, 0.0, 1.0) * (ahead_m > NEAR_M)
-    curtain.ahead_m[column], curtain.along[column] = (
-        clamp(ahead_m, NEAR_M, 1e4),
-        along * STORM_WIDTH if opacity else 0.0,
-    )
+    curtain.ahead_m[column] = clamp(ahead_m, NEAR_M, 1e4)
+    curtain.along[column] = along * STORM_WIDTH if opacity else 0.0
     curtain.opacity[column] = opacity
     air.curtains_over[column // LANES] |= bit(air.curtain_count - 1) if opacity else 0
 
@@ -103,11 +101,9 @@ def _hang_thunderhead(air: Air, lens: Lens, centre_m: complex, radius_m: float) 
 
 @fast_kernel
 def hang_curtains(air: Air, lens: Lens, world: World, watch: Watch) -> None:
-    weather, rain, storm = (
-        world.rules.expedition.weather,
-        rainfall(world, watch, lens),
-        storm_strength(world, lens.time_s),
-    )
+    weather = world.rules.expedition.weather
+    rain = rainfall(world, watch, lens)
+    storm = storm_strength(world, lens.time_s)
     if rain > 0:
         _hang_overcast(air, lens, world, watch, rain)
     if storm > 0:

@@ -49,10 +49,8 @@ def add_flames(stage: Stage, position_m: complex, up_m: float, size_m: float, co
     for tongue in range(10):
         cycles = 1.3 * stage.lens.time_s + tongue / 10 + 0.21 * up_m + 9
         age, aside = cycles - int(cycles), from_angle(math.tau * chance(16, tongue, int(cycles)))
-        tone, place_m = (
-            mixed(GLOWING | 0xFFF6C0, colour, min(1.7 * age, 1.0)),
-            position_m + scaled(aside, 0.5 * size_m * (1 - age)),
-        )
+        tone = mixed(GLOWING | 0xFFF6C0, colour, min(1.7 * age, 1.0))
+        place_m = position_m + scaled(aside, 0.5 * size_m * (1 - age))
         add_puff(
             stage,
             place_m,
@@ -67,11 +65,9 @@ def add_flames(stage: Stage, position_m: complex, up_m: float, size_m: float, co
 @fast_kernel
 def _add_beacon(stage: Stage, air: Air, world: World, watch: Watch, number: int) -> None:
     """It burns in its biome's colour until it is taken, and then flies the player's flag."""
-    position_m, colour, keys = (
-        world.expedition.beacons[number].position_m,
-        FLAMES[number],
-        world.rules.expedition.keys,
-    )
+    position_m = world.expedition.beacons[number].position_m
+    colour = FLAMES[number]
+    keys = world.rules.expedition.keys
     if length(position_m - stage.lens.position_m) > _FARTHEST_M or not in_view(stage.lens, position_m, keys.zone_m):
         return
     beacon = add_floating(stage, Landmark.BEACON.value, position_m, 1.0)

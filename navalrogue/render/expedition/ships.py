@@ -32,9 +32,8 @@ from navalrogue.state import PLAYER, World
 SHIELD, MENDING = GLOWING | 0x8CD4FF, GLOWING | 0x70F080
 
 _CROSS, _DOWN, _UP = range(3)
-_SIGNS = np.array(
-    [[(-1, 1), (-1j, 1j)], [(0, 1 + 1j), (0, -1 + 1j)], [(0, 1 - 1j), (0, -1 - 1j)]]
-)  # left + up * 1j
+# The two strokes of each, between points given as left + up * 1j.
+_SIGNS = np.array([[(-1, 1), (-1j, 1j)], [(0, 1 + 1j), (0, -1 + 1j)], [(0, 1 - 1j), (0, -1 - 1j)]])
 _FLEEING, _PRESSING, _OAR, _BLAZE = 0xFFFFFF, 0xFF1810, 0xE8C890, GLOWING | 0xF0501C
 
 

@@ -68,10 +68,8 @@ _LAMPS = np.array(
 def _rows_over(lens: Lens, overhead: bool, seen_m: complex, radius_m: float) -> range:
     """Those in which the sea may be within a circle."""
     if overhead:
-        top, bottom = (
-            CENTRE.imag - (seen_m.real + radius_m) / PIXEL_M,
-            CENTRE.imag - (seen_m.real - radius_m) / PIXEL_M,
-        )
+        top = CENTRE.imag - (seen_m.real + radius_m) / PIXEL_M
+        bottom = CENTRE.imag - (seen_m.real - radius_m) / PIXEL_M
         shows = abs(seen_m.imag) - radius_m < CENTRE.real * PIXEL_M
     else:
         top = on_screen(lens, complex(max(seen_m.real + radius_m, NEAR_M)), 0.0).imag

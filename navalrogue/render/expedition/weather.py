@@ -86,12 +86,10 @@ def set_light(stage: Stage, air: Air, world: World, watch: Watch, brightness: fl
     air.blue = gloom * lerp(1 - 0.22 * evening, 1.3 * moonlight, night) * (1 + 0.14 * rain)
     air.greyness = max(max(0.45 * night, 0.45 * rain), max(0.5 * mist, 0.15 * evening))
     air.lamplight = clamp(1.2 * night + 0.3 * evening + 0.4 * rain, 0.0, 1.0)
-    air.clear_m, air.bank_count, air.curtain_count, air.lamp_count = (
-        0.5 * seen_from(lens, lens.subject_m).real,
-        0,
-        0,
-        0,
-    )
+    air.clear_m = 0.5 * seen_from(lens, lens.subject_m).real
+    air.bank_count = 0
+    air.curtain_count = 0
+    air.lamp_count = 0
     lens.sunshine = 1 - clamp(1.5 * rain + mist, 0.0, 1.0)
     for column in range(lens.width + 2 * LANES):
         for glow in (stage.bearings.glow, stage.backdrop_bearings.glow):
@@ -131,10 +129,8 @@ def _trace(air: Air, bank: Bank, lens: Lens, seen_m: complex, radius_m: float, p
 def _next_bank(air: Air, kind: int, strength: float) -> Bank:
     bank = air.banks[air.bank_count]
     assign(bank.vapour, _VAPOURS[kind])
-    bank.vapour.dark, bank.vapour.light = (
-        in_this_light(air, bank.vapour.dark),
-        in_this_light(air, bank.vapour.light),
-    )
+    bank.vapour.dark = in_this_light(air, bank.vapour.dark)
+    bank.vapour.light = in_this_light(air, bank.vapour.light)
     bank.strength = strength
     return bank
 

@@ -11,17 +11,11 @@ from navalrogue.rules.events import report
 from navalrogue.rules.expedition.effects import end_ability, mend
 from navalrogue.rules.expedition.kits import ability_of, full_energy, kit_of, sum_up
 from navalrogue.rules.expedition.lagoon import is_barred
-from navalrogue.rules.gunnery import fire_balls, range_m
+from navalrogue.rules.gunnery import fire_balls, nearest_foe, range_m
 from navalrogue.rules.sailing import to_ticks, velocity_mps
 from navalrogue.rules.shot import land_ball
 from navalrogue.settings.content import Ability
 from navalrogue.state import DECISION_S, EventKind, Ship, World
-
-
-@kernel
-def _nearest_foe(world: World, ship: Ship) -> Ship:
-    """Of a ship that has one in sight."""
-    return world.ships[ship.lookout.contacts[0]]
 
 
 @kernel
@@ -48,7 +42,7 @@ def can_use(world: World, ship: Ship, row: int) -> bool:
     return (
         ship.lookout.foe_count > 0
         and world.expedition.shell_count < MAX_SHELLS
-        and length(_nearest_foe(world, ship).position_m - ship.position_m) <= shell_range_m(world, ship, ability)
+        and length(nearest_foe(world, ship).position_m - ship.position_m) <= shell_range_m(world, ship, ability)
     )
 
 
@@ -56,7 +50,7 @@ def can_use(world: World, ship: Ship, row: int) -> bool:
 def _fire_all_round(world: World, ship: Ship, ability: Ability) -> None:
     reach_m = range_m(world, ship, 1.0)
     if ship.lookout.foe_count:
-        distance_m = length(_nearest_foe(world, ship).position_m - ship.position_m)
+        distance_m = length(nearest_foe(world, ship).position_m - ship.position_m)
         reach_m = clamp(distance_m, range_m(world, ship, 0.0), reach_m)
     ship.volley_hits = 0
     ship.tally.volleys += 1
@@ -68,7 +62,7 @@ def _fire_all_round(world: World, ship: Ship, ability: Ability) -> None:
 @kernel
 def _lob_shell(world: World, ship: Ship, row: int) -> None:
     """At where the foe will be if it holds its course."""
-    flight_s, foe = world.rules.expedition.abilities[row].flight_s, _nearest_foe(world, ship)
+    flight_s, foe = world.rules.expedition.abilities[row].flight_s, nearest_foe(world, ship)
     shell = world.expedition.shells[world.expedition.shell_count]
     world.expedition.shell_count += 1
     shell.start_m, shell.target_m = ship.position_m, foe.position_m + scaled(velocity_mps(foe), flight_s)

@@ -63,9 +63,8 @@ def speed_lost_mps(world: World, ship: Ship, heading: complex, sail: float, usua
 def top_speed_gain_mps(world: World, ship: Ship) -> float:
     """It holds in any weather, until `expose` is next called for the ship."""
     gustiest_mps = world.rules.wind.max_mps * (1 + world.rules.expedition.weather.gust) * world.rules.expedition.on
-    return gustiest_mps + clamp(kit_of(world, ship).speed_change, 0.0, 1.0) * (
-        2 * ship.base_speed_mps + gustiest_mps
-    )
+    boost = clamp(kit_of(world, ship).speed_change, 0.0, 1.0)
+    return gustiest_mps + boost * (2 * ship.base_speed_mps + gustiest_mps)
 
 
 @expedition_kernel

@@ -6,6 +6,7 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.kits import kit_of, leader_of
 from navalrogue.rules.expedition.munitions import stock_share
+from navalrogue.rules.gunnery import nearest_foe
 from navalrogue.rules.sailing import to_ticks, velocity_mps
 from navalrogue.state import DECISION_S, EventKind, Ship, World
 
@@ -19,7 +20,7 @@ def _boldness(world: World, ship: Ship) -> float:
     boldness += morale.time * world.tick / world.last_tick
     boldness -= morale.hurt * (1 - ship.durability / ship.max_durability)
     if ship.lookout.foe_count:
-        foe = world.ships[ship.lookout.contacts[0]]
+        foe = nearest_foe(world, ship)
         boldness += morale.prey * (1 - foe.durability / foe.max_durability + (1 - stock_share(world, foe)) / 2)
     return boldness
 

@@ -1,6 +1,6 @@
 """Raises a level's terrain from the source that its settings and its number choose."""
 
-from navalrogue.kernels.bits import count, members
+from navalrogue.kernels.bits import count, nth_member
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_word, mix
 from navalrogue.settings.terrain import Generator, Relief
@@ -19,12 +19,9 @@ from navalrogue.world.workshop import Workshop
 def generator_of(world: World) -> int:
     """It takes no draw from the level's stream, so the list has no other effect on a level."""
     generators = world.rules.source.generators
-    skip = mix(mix(world.level) + 1) % max(count(generators), 1)
-    for generator in members(generators):
-        if skip == 0:
-            return generator
-        skip -= 1
-    return Generator.PERLIN.value
+    if not generators:
+        return Generator.PERLIN.value
+    return nth_member(generators, mix(mix(world.level) + 1) % count(generators))
 
 
 @kernel
@@ -33,16 +30,8 @@ def raise_sketch(
 ) -> None:
     size, rows = len(heights), CHUNK_ROWS + TABLE_ROWS
     floats, space = workshop.floats[: rows * size].reshape((rows, size)), workshop.bytes[size * size :]
-    sculpt(
-        heights,
-        sketch,
-        chart,
-        space,
-        floats,
-        draw_word(world.layout),
-        relief,
-        world.rules.terrain.water_height_cubes,
-    )
+    seed, water = draw_word(world.layout), world.rules.terrain.water_height_cubes
+    sculpt(heights, sketch, chart, space, floats, seed, relief, water)
 
 
 @kernel

@@ -63,11 +63,9 @@ def _shape_hills(inland: Floats, sketch: Sketch, seed: int, relief: Relief, tile
     """Turn tiles into cells, and stretch those beyond the first tile inland or offshore by broad noise."""
     noise, one = sketch.layers[1], np.float32(1)
     write_noise(noise, sketch, seed, _HILL_WAVELENGTHS * relief.detail_cells / tile_cells)
-    scale, hilliness, coast = (
-        np.float32(tile_cells),
-        np.float32(1.5 * relief.hilliness),
-        np.float32(0.5 * tile_cells),
-    )
+    scale = np.float32(tile_cells)
+    hilliness = np.float32(1.5 * relief.hilliness)
+    coast = np.float32(0.5 * tile_cells)
     for row in range(len(inland)):
         for column in range(len(inland)):
             cells = inland[row, column] * scale
@@ -106,11 +104,9 @@ def _raise_row(
     water: int,
 ) -> None:
     weight, roughness, sea_level = np.float32(share), np.float32(rough), np.float32(water)
-    beach, slope, peak = (
-        np.float32(relief.beach_cells),
-        np.float32(relief.slope_cubes),
-        np.float32(relief.peak_cubes),
-    )
+    beach = np.float32(relief.beach_cells)
+    slope = np.float32(relief.slope_cubes)
+    peak = np.float32(relief.peak_cubes)
     shelf, knolls = np.float32(relief.shelf_cubes), np.float32(0.4 * relief.hilliness)
     zero, one = np.float32(0), np.float32(1)
     for column in range(len(columns)):
@@ -144,10 +140,8 @@ def sculpt(
     for column in range(size):
         places[column] = clamp((column + 0.5) * tiles / size - 0.5, 0.0, tiles - 1.001)
     rough = relief.roughness_cells * min(size / tiles - 1, 2.0) / 2  # a sketch as fine as the map is kept exactly
-    detail, widened = (
-        floats[:_DETAIL_ROWS],
-        floats[_DETAIL_ROWS:CHUNK_ROWS],
-    )  # even and odd rows of tiles take turns
+    detail = floats[:_DETAIL_ROWS]
+    widened = floats[_DETAIL_ROWS:CHUNK_ROWS]  # even and odd rows of tiles take turns
     fill(detail, 0.0)
     add_octave(detail, tables, 0, mix(seed + 1), 1 / relief.detail_cells, 1.0)
     add_octave(detail, tables, 0, mix(seed + 2), _RIPPLE / relief.detail_cells, _RIPPLE_AMPLITUDE)
@@ -158,13 +152,5 @@ def sculpt(
             last_widened += 1
             _widen(widened[last_widened & 1], inland[last_widened], places)
         noise = detail[abs(row % (2 * _DETAIL_ROWS - 2) - (_DETAIL_ROWS - 1))]
-        _raise_row(
-            heights[row],
-            widened[tile & 1],
-            widened[1 - (tile & 1)],
-            places[row] - tile,
-            noise,
-            relief,
-            rough,
-            water,
-        )
+        south, north = widened[tile & 1], widened[1 - (tile & 1)]
+        _raise_row(heights[row], south, north, places[row] - tile, noise, relief, rough, water)

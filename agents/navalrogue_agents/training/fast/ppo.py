@@ -1,6 +1,5 @@
 """PPO with its rollouts and gradient steps written out for small ReLU networks on a CPU."""
 
-import functools
 import math
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,9 +12,9 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.utils import explained_variance
 from stable_baselines3.common.vec_env import VecEnv
-from threadpoolctl import ThreadpoolController
 from torch import nn
 
+from navalrogue.batch.threads import limit_blas
 from navalrogue.errors import NavalRogueError
 from navalrogue_agents.training.fast.kernels import (
     Floats,
@@ -27,8 +26,6 @@ from navalrogue_agents.training.fast.kernels import (
 )
 from navalrogue_agents.training.fast.network import LearningNetwork, Network
 from navalrogue_agents.training.fast.policy import FastBuffer, FastPolicy, WithoutTail
-
-_BLAS = functools.cache(lambda: ThreadpoolController().select(user_api="blas"))
 
 
 class Minibatch(NamedTuple):
@@ -84,7 +81,7 @@ class FastPPO(PPO):
     ) -> bool:
         if self.device.type != "cpu":
             return super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
-        with _BLAS().limit(limits=torch.get_num_threads()):
+        with limit_blas(torch.get_num_threads()):
             return self._collect(env, callback, rollout_buffer, n_rollout_steps)
 
     def _collect(self, env: VecEnv, callback: BaseCallback, rollout_buffer: RolloutBuffer, steps: int) -> bool:
@@ -174,7 +171,7 @@ class FastPPO(PPO):
         clip_range = float(self.clip_range(self._current_progress_remaining))  # type: ignore[operator]
         actor = LearningNetwork(policy.actor_layers(), policy.optimizer)
         critic = LearningNetwork(policy.critic_layers(), policy.optimizer)
-        with _BLAS().limit(limits=torch.get_num_threads()):
+        with limit_blas(torch.get_num_threads()):
             for _ in range(self.n_epochs):
                 latest, going_on = self._run_epoch(actor, critic, clip_range)
                 scores += latest
