@@ -14,7 +14,7 @@ from navalrogue.rules.start import commission_ships, work_out_scales
 from navalrogue.rules.tick import tick
 from navalrogue.senses.lookout import look_around
 from navalrogue.senses.survey import brief
-from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Chart, Outcome, Rules, Ship
+from navalrogue.state import DECISION_TICKS, NOBODY, PLAYER, Chart, Outcome, Rules
 from navalrogue.world.generate import Fault, draw_level
 from navalrogue.world.workshop import Workshop
 
@@ -59,18 +59,16 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
 
 
 @kernel
-def _brain_of(waters: Waters, index: int, ship: Ship) -> Brain:
-    return Brain(waters.nodes[ship.mind.root :], waters.marks[index][ship.index], waters.desk[0])
-
-
-@kernel
 def decide_all(waters: Waters, index: int, chart: Chart) -> bool:
     """Tick the trees that have yet to decide. False while any waits for Python."""
     world = waters.worlds[index]
     for seat in members(world.undecided):
         ship = world.ships[seat]
-        if ship.mind.root == NOBODY or decide(world, chart, ship, _brain_of(waters, index, ship)):
-            world.undecided &= ~bit(seat)
+        if ship.mind.root != NOBODY:
+            brain = Brain(waters.nodes[ship.mind.root :], waters.marks[index][seat], waters.desk[0])
+            if not decide(world, chart, ship, brain):
+                continue
+        world.undecided &= ~bit(seat)
     return not world.undecided
 
 

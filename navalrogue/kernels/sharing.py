@@ -94,7 +94,7 @@ def place_of(rows: NDArray[np.float32]) -> int:
 
 def rows_at(place: int, shape: tuple[int, int]) -> NDArray[np.float32]:
     floats = (np.ctypeslib.as_ctypes_type(np.float32) * (shape[0] * shape[1])).from_address(int(place))
-    return np.frombuffer(floats, np.float32).reshape(shape)
+    return np.asarray(floats, np.float32).reshape(shape)
 
 
 type_callable(place_of)(lambda context: lambda rows: types.int64 if rows.layout == "C" else None)
