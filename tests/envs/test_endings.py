@@ -18,6 +18,8 @@ def report(scene):
 
 
 def sinking(scene, *ships):
+    """A scene's ports stand in the open sea, where the next run of a campaign could not put them."""
+    scene.world.rules.ports.count = 0
     for index in ships:
         scene.sink(index)
     return scene.run()

@@ -110,18 +110,21 @@ def test_land_blocks_sight_as_dense_sampling_says_but_for_grazed_corners():
     assert seen[clear].mean() > 0.99 and not seen[blocked | ~in_range].any() and blocked.sum() > 100
 
 
-def test_route_fields_equal_dijkstras():
-    env = make("Navigate")
+@pytest.mark.parametrize("steps", [0, 300])
+def test_route_fields_equal_dijkstras_as_far_as_they_have_spread(steps):
+    env = make("Navigate", captain="admiral" if steps else None, config={"ports": {"spacing_m": 600}})
     env.reset(seed=0)
+    while steps and not env.step(env.action_space.sample())[2]:
+        steps -= 1
     lanes, fields = env.simulation.batch.lanes[0], env.simulation.batch.routes[0]
     stride, graph = math.isqrt(len(lanes)), lil_array((len(lanes), len(lanes)))
     for lane, east, north in itertools.product(np.flatnonzero(lanes), (-1, 0, 1), (0, stride)):
         if (east or north) and lanes[[lane + east, lane + north, lane + east + north]].all():
             graph[lane, lane + east + north] = DIAGONAL if east and north else STRAIGHT
     for field in fields[: env.settings.ports.count]:
-        (goal,) = np.flatnonzero(field == AT_GOAL)
-        distances = csgraph.dijkstra(graph, directed=False, indices=goal)
-        assert (field == np.where(np.isinf(distances), UNREACHED, distances + AT_GOAL)).all()
+        (goal,), extent = np.flatnonzero(field == AT_GOAL), field[0]
+        distances = csgraph.dijkstra(graph, directed=False, indices=goal) + AT_GOAL
+        assert (field == np.where(distances > extent, UNREACHED, distances))[1:].all() and (field > 0).sum() > 200
 
 
 def test_the_route_to_a_port_leads_round_the_land():
