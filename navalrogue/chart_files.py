@@ -32,7 +32,7 @@ MAX_DOT_PX = 24  # across a mark in a picture
 
 _COMMENT = ";"
 _SPELLINGS = str.maketrans(string.ascii_lowercase + "~", string.ascii_uppercase + SEA)
-_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+_PNG_START = b"\x89PNG\r\n\x1a\n"
 _TOLERANCE = 120  # the farthest that a pixel may be from a symbol's colour, in RGB
 
 
@@ -81,20 +81,20 @@ def _read_text(path: Path) -> ChartFile:
 
 
 def _read_picture(path: Path) -> ChartFile:
-    from PIL import Image
+    from PIL.PngImagePlugin import PngImageFile
 
     contents = read_limited(path, "chart", MAX_PICTURE_BYTES)
-    if not contents.startswith(_PNG_START) or len(contents) < len(_PNG_START) + 8:
+    if not contents.startswith(_PNG_START):
         raise NavalRogueError(f"chart {path} is not a PNG file")
-    width, height = struct.unpack_from(">II", contents, len(_PNG_START))
-    if max(width, height) > MAX_CELLS:
-        raise NavalRogueError(
-            f"chart {path} is too large: {width:,} by {height:,} pixels; the limit is {MAX_CELLS:,} a side"
-        )
     try:
-        with Image.open(io.BytesIO(contents), formats=["PNG"]) as image:
+        with PngImageFile(io.BytesIO(contents)) as image:
+            if max(image.size) > MAX_CELLS:
+                size = f"{image.width:,} by {image.height:,} pixels"
+                raise NavalRogueError(f"chart {path} is too large: {size}; the limit is {MAX_CELLS:,} a side")
             pixels = np.asarray(image.convert("RGBA"))
-    except (OSError, SyntaxError, ValueError):
+    except NavalRogueError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error):
         raise NavalRogueError(f"chart {path} is a damaged PNG file") from None
     return _checked(path, lambda: _rows_of(pixels), 1, lambda row, column: f"pixel x={column}, y={row}")
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from navalrogue.chart_files import SHIPPED, ChartFile, read_chart
 from navalrogue.errors import NavalRogueError, read_limited, unknown
 from navalrogue.settings import Settings
+from navalrogue.settings.content import TABLES
 from navalrogue.settings.hand_made import ENEMY, MAX_CELLS, PORT, ChartFault, HandMade
 from navalrogue.settings.lines import line_of
 from navalrogue.settings.names import Place, unknown_names
@@ -22,6 +23,11 @@ Config = Mapping[str, Any] | Settings | str | os.PathLike[str] | None
 
 MAX_FILE_BYTES = 1 << 18
 _FAULTS_SHOWN = 8
+# The parser's work grows with the square of a key's parts, and Python will not print so long a number.
+_OUTLANDISH = re.compile(
+    r"""(?:^|[{,\[])[ \t]*(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){32}|\b0[xob]\w{1000}""",
+    re.MULTILINE,
+)
 _LAGOON_SHARE, _LEAST_LAGOON_M = 0.22, 150.0  # of a small map's width, the most that the radius takes
 _WIDEST = {"size_cells": MAX_CELLS}  # any chart fits it
 _SPACINGS = (("ports", "spacing_m"), ("enemies", "spacing_m"), ("boss", "distance_m"))
@@ -36,7 +42,12 @@ def read_config(config: Config) -> Mapping[str, Any]:
     if not isinstance(config, str | os.PathLike):
         raise NavalRogueError(f"config must be a mapping or the path of a TOML file, not {config!r}")
     try:
-        values = tomllib.loads(_read_text(config))
+        if found := _OUTLANDISH.search(text := _read_text(config)):
+            line = text.count("\n", 0, found.start()) + 1
+            raise NavalRogueError(
+                f"settings file {config}, line {line}: a key is limited to 32 parts, and a number to 1,000 digits"
+            )
+        values = tomllib.loads(text)
     except NavalRogueError:
         raise
     except (ValueError, RecursionError) as error:
@@ -63,6 +74,7 @@ def load_settings(config: Config = None, defaults: Settings | None = None) -> Se
     if path := _chart_path(changes.get("terrain"), config):
         file = read_chart(path)
         changes["terrain"] = file.chart
+    _keep_stored_order(base, changes)
     if "terrain" in changes:
         base["terrain"] = terrain = _validate({"terrain": changes.pop("terrain"), "world": _WIDEST}, config).terrain
         if isinstance(terrain, HandMade) and terrain != defaults.terrain:
@@ -78,6 +90,17 @@ def load_settings(config: Config = None, defaults: Settings | None = None) -> Se
     if file:
         _check_marks(settings, file)
     return settings
+
+
+def _keep_stored_order(base: dict[str, Any], changes: dict[str, Any]) -> None:
+    """Stored settings spell out every table from its start, and a saved game refers to their rows by place.
+
+    So those keep their order, and the rows that a later release brings go last.
+    """
+    tables = [(base[table], changes.get(table)) for table in TABLES]
+    if all(isinstance(given, dict) and list(given)[:3] == list(usual)[:3] for usual, given in tables):
+        for table in TABLES:
+            base[table] = {name: {} for name in changes[table]} | base[table]
 
 
 def _chart_path(terrain: Any, config: Config) -> Path | None:
@@ -124,7 +147,7 @@ def _merge(base: dict[str, Any], changes: Mapping[str, Any], depth: int = 3) -> 
     for spelling, given in changes.items():
         key, value = str(spelling).lower(), vars(given) if isinstance(given, BaseModel) else given
         if spellings.setdefault(key, spelling) != spelling:
-            raise NavalRogueError(f"config: {spellings[key]!r} and {spelling!r} name the same setting")
+            raise NavalRogueError(f"config: {spellings[key]!r:.80} and {spelling!r:.80} name the same setting")
         if isinstance(value, Mapping) and depth:
             merged[key] = _merge(base[key] if isinstance(base.get(key), dict) else {}, value, depth - 1)
         else:
@@ -156,7 +179,7 @@ def _complaint(fault: Any) -> str:
 
 def _describe(config: Config, place: Place, complaint: str) -> str:
     place = tuple(key for key in place if key != "[key]")
-    described = f"{'.'.join(['config', *place])}: {complaint}"
+    described = f"{'.'.join(['config', *place]):.200}: {complaint}"
     if not isinstance(config, str | os.PathLike):
         return described
     stray = re.match(r"unknown setting '(.*?)'", complaint)

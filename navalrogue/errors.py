@@ -22,7 +22,7 @@ def unknown(kind: str, name: object, valid: Collection[str]) -> str:
     nearest = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1, cutoff=0.4)
     hint = f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else "."
     choices = f" Choose from: {', '.join(valid)}." if 0 < len(valid) <= 20 else ""
-    return f"unknown {kind} {name!r}{hint}{choices}"
+    return f"unknown {kind} {name!r:.200}{hint}{choices}"
 
 
 def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
@@ -48,7 +48,9 @@ def read_limited(path: Path, kind: str, limit_bytes: int) -> bytes:
         with path.open("rb") as file:
             contents = file.read(limit_bytes + 1)
     except OSError as error:
-        raise NavalRogueError(f"cannot read {kind} {path}: {error.strerror}") from None
+        raise NavalRogueError(f"cannot read {kind} {path!s:.1000}: {error.strerror}") from None
+    except ValueError:
+        raise NavalRogueError(f"cannot read {kind} {str(path)!r:.200}: no file can have that name") from None
     if len(contents) > limit_bytes:
         raise NavalRogueError(f"{kind} {path} is larger than the limit of {limit_bytes:,} bytes")
     return contents

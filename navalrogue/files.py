@@ -2,9 +2,12 @@
 
 import os
 import secrets
+import time
 from pathlib import Path
 
 from navalrogue.errors import NavalRogueError
+
+_RETRIES, _RETRY_S = 20, 0.05
 
 
 def make_folder(folder: Path) -> None:
@@ -13,6 +16,17 @@ def make_folder(folder: Path) -> None:
     except OSError as error:
         reason = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
         raise NavalRogueError(f"cannot write in the folder {folder}: {reason}") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while another process has the target open, which a reader does only for a moment."""
+    for _ in range(_RETRIES):
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(_RETRY_S)
+    draft.replace(target)
 
 
 def write_atomically(path: str | os.PathLike[str], contents: bytes | str) -> None:
@@ -28,7 +42,7 @@ def write_atomically(path: str | os.PathLike[str], contents: bytes | str) -> Non
                 file.write(contents.encode() if isinstance(contents, str) else contents)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

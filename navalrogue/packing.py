@@ -7,7 +7,7 @@ from navalrogue.errors import NavalRogueError
 from navalrogue.expedition_state import BEACONS, RESERVES
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.settings import MAX_SHIPS, Section, Settings
-from navalrogue.settings.content import MAX_SHOTS
+from navalrogue.settings.content import MAX_SHOTS, TABLES
 from navalrogue.settings.hand_made import HandMade
 from navalrogue.settings.names import marker_of, names_in
 from navalrogue.settings.sections import Names, Shares
@@ -16,8 +16,6 @@ from navalrogue.settings.terrain import GENERATORS
 from navalrogue.state import BOSS_MISSIONS, Mission, Role, Rules
 from navalrogue.upgrades import UPGRADES, WARES
 from navalrogue.world.sources.survey import survey
-
-_TABLES = ("classes", "shots", "effects", "abilities", "contracts")
 
 
 def _guard_count(settings: Settings) -> int:
@@ -84,7 +82,7 @@ def _pack_systems(record: Any, settings: Settings) -> None:
     for key, section in settings:
         if isinstance(section, System):
             record[key] = _row(section, names)
-    for table in _TABLES:
+    for table in TABLES:
         for index, row in enumerate(getattr(settings, table).values()):
             record[table][0, index] = _row(row, names)
 

@@ -18,6 +18,7 @@ MAX_SHOTS = 8
 MAX_EFFECTS = 16
 MAX_ABILITIES = 8
 MAX_CONTRACTS = 8
+TABLES = ("classes", "shots", "effects", "abilities", "contracts")
 
 
 class Biome(IntEnum):

@@ -20,6 +20,7 @@ from navalrogue_envs.policies.storage import Arrays, read_arrays, write_arrays
 
 POLICY_FILE = "policy.safetensors"  # its name in a run folder
 PRETRAINED = Path(__file__).parent / "pretrained"
+MAX_WIDTH = 1 << 14  # of a layer
 
 _LAYOUT_OF = {(len(layout.features),): layout for layout in LAYOUTS}
 _NO_MASKS, _NO_SHARES = np.ones((0, 0), np.bool_), np.ones((0, 0))
@@ -52,7 +53,7 @@ class _Layer(NamedTuple):
 def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     if missing := [name for name in names if name not in known]:
         more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
-        raise NavalRogueError(f"the environment has no {kind} {', '.join(map(repr, missing[:5]))}{more}")
+        raise NavalRogueError(f"the environment has no {kind} {', '.join(map(repr, missing[:5])):.400}{more}")
 
 
 def _bind_outputs(branches: Mapping[str, Sequence[str]]) -> Records:
@@ -78,6 +79,8 @@ def _chain_layers(arrays: Arrays, inputs: int, outputs: int) -> list[_Layer]:
             raise NavalRogueError(
                 f"layer {index} gets {inputs} inputs, but has weights {weight.shape} and biases {bias.shape}"
             )
+        if len(bias) > MAX_WIDTH:
+            raise NavalRogueError(f"layer {index} has {len(bias):,} units; the limit is {MAX_WIDTH:,}")
         layers.append(_Layer(np.arange(inputs, dtype=np.int64), weight.T.copy(), bias))
         inputs = len(bias)
     if inputs != outputs:
@@ -101,7 +104,10 @@ class Policy:
         first, *later = _chain_layers(self.arrays, len(description.features), len(self._outputs))
         columns = np.array([FEATURE_INDEX[name] for name in description.features], np.int64)
         scales = np.array([ALL_FEATURES[column].figure.scale for column in columns])
-        weight = (first.weight * (scales / list(description.features.values()))[:, None]).astype(np.float32)
+        with np.errstate(all="ignore"):
+            weight = (first.weight * (scales / list(description.features.values()))[:, None]).astype(np.float32)
+        if np.isfinite(first.weight).all() and not np.isfinite(weight).all():
+            raise NavalRogueError("the scale of a feature is too small for its weights")
         self._layers = {}
         for layout in LAYOUTS:
             present = columns < len(layout.features)
@@ -155,7 +161,8 @@ def pretrained_policies() -> dict[str, Path]:
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """From a pretrained policy's name, a policy file, or the folder of a training run."""
     path = pretrained_policies().get(path, path) if isinstance(path, str) else path
-    file = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path's raises on a name that is too long)
+    file = Path(path) / POLICY_FILE if is_folder else Path(path)
     description, arrays = read_arrays(file, "policy", Description)
     try:
         return Policy(description, arrays)

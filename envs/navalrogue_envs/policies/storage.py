@@ -17,11 +17,12 @@ Header = TypeVar("Header", bound=BaseModel)
 
 FORMAT_VERSION = "1"
 MAX_FILE_BYTES = 1 << 28
+MAX_ARRAYS = 256
 
 
 def complaints(error: ValidationError) -> str:
     faults = error.errors()[:3]
-    return "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".lstrip(": ") for fault in faults)
+    return "; ".join(f"{'.'.join(map(str, fault['loc'])):.200}: {fault['msg']}".lstrip(": ") for fault in faults)
 
 
 def write_arrays(path: Path, kind: str, header: BaseModel, arrays: Arrays) -> None:
@@ -36,11 +37,15 @@ def read_arrays(path: Path, kind: str, header_class: type[Header]) -> tuple[Head
             raise NavalRogueError(f"{kind} {path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
         with safetensors.safe_open(path, "numpy") as file:
             metadata, names = file.metadata() or {}, file.keys()
+            if len(names) > MAX_ARRAYS:
+                raise NavalRogueError(f"{kind} {path} has more than the limit of {MAX_ARRAYS} arrays")
             arrays = {name: file.get_tensor(name) for name in names if file.get_slice(name).get_dtype() == "F32"}
     except OSError as error:
         raise NavalRogueError(f"cannot read {kind} {path}: {error.strerror or error}") from None
-    except safetensors.SafetensorError as error:
-        raise NavalRogueError(f"{kind} {path} is not a whole safetensors file: {error}") from None
+    except NavalRogueError:
+        raise
+    except (safetensors.SafetensorError, ValueError) as error:
+        raise NavalRogueError(f"{kind} {path} is not a whole safetensors file: {error!s:.200}") from None
     if metadata.get("format") != f"navalrogue {kind}":
         raise NavalRogueError(f"{path} is not a navalrogue {kind}")
     if metadata.get("version") != FORMAT_VERSION:

@@ -121,7 +121,7 @@ def limits_under(rules: Any) -> Limits:
         ((-1.001, 1.001), "ships.heading ports.facing"),
         ((0, width_m), "ships.position_m ships.home_m ports.position_m ports.berth_m crates.position_m"),
         ((-1e5, 1e5), "balls.position_m events.position_m"),
-        ((-1, 1e5), "balls.height_m balls.flown_s events.height_m"),
+        ((-100, 1e5), "balls.height_m balls.flown_s events.height_m"),
         ((-1, 1e6), "ships.durability ships.max_durability"),
         ((-10, 10), "ships.step_m ships.turning_radps"),
         ((-100, 100), "wind_mps ships.speed_mps"),

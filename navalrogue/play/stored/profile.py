@@ -90,7 +90,9 @@ def home_folder() -> Path:
 def read_profile(path: Path) -> Profile:
     contents = read_limited(path, _KIND, MAX_BYTES)
     with reading(_KIND, path):
-        return Profile.model_validate(unstamped(_KIND, contents))
+        profile = Profile.model_validate(unstamped(_KIND, contents))
+        profile.model_dump(mode="json")  # an unknown field that could not be written back is damage too
+        return profile
 
 
 class ProfileStore:

@@ -16,7 +16,9 @@ from navalrogue.play.stored.charts import read_chart
 from navalrogue.play.stored.fields import byte_offsets
 from navalrogue.play.stored.frames import STATUSES, Frame, ReplayHeader, kept_columns
 from navalrogue.play.stored.limits import Limits, check_field, check_span, limits_under
+from navalrogue.play.stored.wares import with_present_wares
 
+MAX_CHANGES = 1 << 25
 _KEY_FRAMES = 512  # a whole frame is kept once in this many, so that a seek is quick
 
 
@@ -34,7 +36,9 @@ class Replay:
 
     def __init__(self, header: ReplayHeader, arrays: Arrays) -> None:
         self.header, rules = header, header.rules()
-        self.cells = read_chart(arrays, rules)
+        if sum(array.size for name, array in arrays.items() if name.endswith("/values")) > MAX_CHANGES:
+            raise NavalRogueError(f"it has more than the limit of {MAX_CHANGES:,} changes")
+        self.cells, arrays = read_chart(arrays, rules), with_present_wares(header, arrays)
         self.frame = zeros(Frame, 1)
         self.frame["world"]["rules"] = rules
         limits = limits_under(rules[0]) | {"statuses": (0, len(STATUSES) - 1), "action": (0, max(ALL_CHOICES) - 1)}

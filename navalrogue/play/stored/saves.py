@@ -15,6 +15,7 @@ from navalrogue.play.stored.archive import Arrays, Header, read_archive, reading
 from navalrogue.play.stored.charts import chart_arrays, read_chart
 from navalrogue.play.stored.fields import columns, is_under
 from navalrogue.play.stored.limits import check_field, check_span, limits_under
+from navalrogue.play.stored.wares import with_present_wares
 from navalrogue.rules.outfit import outfit
 from navalrogue.state import PLAYER, Lookout, Mission, Route, World
 from navalrogue.upgrades import WARES
@@ -96,7 +97,7 @@ def _check_fleet(world: Any) -> None:
 def read_save(path: Path) -> SavedGame:
     header, arrays = read_archive(path, SaveHeader)
     with reading(header.KIND, path):
-        world, rules = zeros(World, 1), header.rules()
+        world, rules, arrays = zeros(World, 1), header.rules(), with_present_wares(header, arrays)
         world["rules"], limits = rules, limits_under(rules[0])
         present = {name: column for name, column in saved_columns(world).items() if f"world.{name}" in arrays}
         for name, column in present.items():
