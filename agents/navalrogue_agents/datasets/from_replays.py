@@ -47,7 +47,8 @@ def _read(path: Path) -> _Log:
     if not (ticks := int(world["tick"][0])):
         raise NavalRogueError(f"{path} holds no step")
     sailed = np.array(orders[:ticks])  # without a victory's choice, which no episode of one run has
-    return _Log(path, replay.header.setup, sailed, _ending(world), bool(world["outcome"][0]))
+    setup = replay.header.setup.model_copy(update={"config": replay.header.settings().model_dump()})
+    return _Log(path, setup, sailed, _ending(world), bool(world["outcome"][0]))
 
 
 def _fits(log: _Log, frame_skip: int) -> bool:

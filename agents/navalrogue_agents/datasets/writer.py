@@ -1,6 +1,7 @@
 """Writes a Minari dataset beside its final place, and moves it there whole."""
 
 import dataclasses
+import errno
 import json
 import os
 import secrets
@@ -19,6 +20,7 @@ from navalrogue_envs.opponents import find_stored, lasting_name
 from navalrogue_envs.simulation import Simulation
 
 FORMAT = 1
+_SPARE_BYTES = 1 << 23  # for what HDF5 has yet to flush
 
 Folder = str | os.PathLike[str] | None
 
@@ -66,7 +68,14 @@ def dataset_folder(dataset_id: str, root: Folder) -> Path:
     return folder
 
 
-def _buffer(episode: Episode) -> Any:
+def _require_room(folder: Path, size_bytes: int) -> None:
+    """HDF5 crashes the process if it meets a full disk, so it is stopped short of that."""
+    if shutil.disk_usage(folder).free < _SPARE_BYTES + 2 * size_bytes:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def _buffer(episode: Episode, folder: Path) -> Any:
+    _require_room(folder, episode.observations.nbytes + episode.masks.nbytes)
     last = np.arange(len(episode.rewards)) == len(episode.rewards) - 1
     return require("minari.data_collector", "dataset").EpisodeBuffer(
         seed=episode.seed,
@@ -101,11 +110,12 @@ def write_dataset(
     }
     try:
         draft.mkdir(parents=True)
+        _require_room(draft, 0)
         storage = minari.dataset.minari_storage.MinariStorage.new(
             draft / "data", env_spec=spec, jpeg_encoding=False
         )
         storage.update_metadata(metadata)
-        storage.update_episodes(map(_buffer, episodes))
+        storage.update_episodes(_buffer(episode, draft) for episode in episodes)
         draft.rename(folder)  # which fails rather than replace a folder that holds anything
     except OSError as error:
         raise NavalRogueError(f"cannot write {folder}: {error.strerror or error}") from None

@@ -73,5 +73,6 @@ def claim_folder(out: str | os.PathLike[str] | None, env: str) -> Path:
         names = itertools.chain([env.lower()], (f"{env.lower()}-{number}" for number in itertools.count(2)))
         return next(filter(_claim, (DEFAULT_PARENT / name for name in names)))
     if not _claim(Path(out)):
-        raise NavalRogueError(f"{out} is in use: choose another folder, or go on with a run by --resume {out}")
+        hint = f", or go on with its run by --resume {out}" * os.path.lexists(Path(out) / LEARNER_FILE)
+        raise NavalRogueError(f"{out} is in use: choose another folder{hint}")
     return Path(out)

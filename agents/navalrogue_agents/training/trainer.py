@@ -171,15 +171,16 @@ class Trainer:
         return Policy(description, self.view.actor_arrays(self.network))
 
     def save(self) -> None:
+        """The learner's file goes last: once it says that the run has finished, the policy must be final."""
         arrays = learner_arrays(self.model.policy, self.view)
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise NavalRogueError(
                 f"training diverged; {self.folder} keeps its last checkpoint. Lower learning_rate"
             )
         policy = self.policy()
-        write_arrays(self.folder / LEARNER_FILE, "learner", self.run, arrays)
         policy.save(self.folder / CHECKPOINTS / f"{self.run.steps:012}.safetensors")
         policy.save(self.folder / POLICY_FILE)
+        write_arrays(self.folder / LEARNER_FILE, "learner", self.run, arrays)
         self._saved_at = self.run.budget.model_copy()
 
     def _follow_schedule(self) -> None:
@@ -218,6 +219,7 @@ class Trainer:
 
     def learn(self, on_progress: Callable[[Progress], None] | None = None) -> Path:
         """Spend the budget, save, and return the folder. A KeyboardInterrupt is passed on after saving."""
+        write_arrays(self.folder / LEARNER_FILE, "learner", self.run, learner_arrays(self.network, self.view))
         self._meet_past_selves()
         logger = Logger(None, [TensorBoardOutputFormat(str(self.folder / "tensorboard"))])
         self.model.set_logger(logger)
@@ -236,6 +238,6 @@ class Trainer:
             self.model.num_timesteps = self.run.steps  # without the step on which it stopped
             self.model.dump_logs()
         finally:
-            logger.close()
-            self.save()
+            with contextlib.closing(logger):
+                self.save()
         return self.folder
