@@ -228,6 +228,8 @@ def test_every_form_of_an_action_is_read_alike(shape):
 
 
 def test_no_input_causes_a_second_compile():
+    make_vec("Duel", 1).reset(seed=0)
+    compiled = advance.signatures, begin.signatures  # an earlier test may have added an expedition's
     envs = make_vec("Campaign", 3, threads=2, opponent=["admiral", "privateer"], reward="sparse", frame_skip=3)
     envs.configure(config={"world": {"size_cells": 259}, "wind": {"max_mps": np.float32(9)}}, worlds=np.uint8(1))
     envs.reset(seed=np.arange(3, dtype=np.uint8), options={"level": np.array([1, 2, 3], np.int16)})
@@ -236,4 +238,4 @@ def test_no_input_causes_a_second_compile():
     envs.restore(envs.snapshot())
     for protocol in (4, 5):
         pickle.loads(pickle.dumps(envs, protocol)).step(random_actions(3))
-    assert (len(advance.signatures), len(begin.signatures)) == (1, 1)
+    assert (advance.signatures, begin.signatures) == compiled
