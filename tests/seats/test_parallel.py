@@ -11,6 +11,8 @@ from navalrogue_agents import evaluate
 from navalrogue_envs import decode, parallel_env
 from playing import IDLE
 
+checks = pytest.importorskip("pettingzoo.test")
+
 BATTLES = ["Duel", "Skirmish", "BossFleet", "TeamBattle"]
 SHORT = {"run": {"time_limit_s": 60}, "ships": {"player": {"durability": 8}, "enemy": {"durability": 8}}}
 
@@ -37,7 +39,6 @@ def sink(env, *agents):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", BATTLES)
 def test_pettingzoos_own_tests_pass(name):
-    checks = pytest.importorskip("pettingzoo.test")
     checks.parallel_api_test(parallel_env(name, config=SHORT), num_cycles=301)
     checks.parallel_seed_test(lambda: parallel_env(name, config=SHORT), num_cycles=100)
 
