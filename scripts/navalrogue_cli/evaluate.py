@@ -126,7 +126,7 @@ def evaluate(
             summaries.append(result.summary | {"agent": name})
             if recordings:
                 summaries[-1]["replays"] = list(map(str, recordings.paths))
-                print(f"{name}: saved {len(recordings.paths)} replays in {record_to}")
+                print(f"{name}: replays saved in {record_to}: {len(recordings.paths)}")
     if as_json:
         print(json.dumps(summaries, indent=2))
     else:
