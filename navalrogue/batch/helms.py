@@ -51,7 +51,8 @@ def _muster(waters: Waters, frame_skips: Indices, muster: Indices) -> tuple[int,
             mind.waiting_at, mark.shown, mark.shown_tick = NOBODY, RUNNING, world.tick + 1
             if not keep_station(world, ship) and not world.tick % frame_skips[mind.root]:
                 muster[_WORLD, listed], muster[_SHIP, listed], muster[_ROOT, listed] = index, seat, mind.root
-                muster[_STARTING, listed], mark.status = mark.status != RUNNING, RUNNING
+                # A ship that is relaunched has a new mind, but the marks of the one that sank.
+                muster[_STARTING, listed], mind.answer = mind.answer != RUNNING, RUNNING
                 listed += 1
     return listed, others_wait
 

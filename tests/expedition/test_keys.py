@@ -1,5 +1,7 @@
 """The four keys, their guards, and the barrier round the boss."""
 
+import gymnasium
+import numpy as np
 import pytest
 
 from expedition_scenes import ARMED, KEYS, Trial
@@ -91,3 +93,23 @@ def test_the_fourth_key_opens_the_lagoon_and_its_fleet_is_the_victory():
     scene.get_under_way(0).run(seconds=10)
     assert scene.player.position_m == pytest.approx(LAGOON_M - 80j) and scene.see()["ships.0.boss"] == 1
     assert scene.sink(1).run().outcome == Outcome.VICTORY
+
+
+def test_an_agent_is_told_that_a_guard_that_returns_starts_an_episode():
+    starts = []
+
+    class Guard:
+        def act(self, obs, mask, episode_start):
+            starts.append(bool(episode_start[0]))
+            return np.zeros((len(obs), 8), int)
+
+    config = {"keys": {"return_s": 10}, "enemies": {"per_port": 0, "patrol": True}}
+    env = gymnasium.make("NavalRogue/Expedition-v0", opponent=Guard(), config=config)
+    env.reset(seed=0)
+    world, idle = env.simulation.batch.worlds[0], np.zeros(8, int)
+    for step in range(8):
+        if step == 3:  # the guard sinks, and is due back at once
+            world["afloat"] &= ~2
+            world["awake"] &= ~2
+        env.step(idle)
+    assert world["afloat"] & 2 and starts[:3] == [True, False, False] and starts[5:8] == [True, False, False]
