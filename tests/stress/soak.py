@@ -23,14 +23,16 @@ import psutil
 
 from navalrogue import ENVIRONMENTS, NavalRogueError
 from navalrogue.batch.arrays import raw
+from navalrogue.config import load_settings
 from navalrogue.kernels.records import named
 from navalrogue.state import EventKind
 from navalrogue_agents.matches import ONCE
 from navalrogue_envs.episodes import ENDED
 from navalrogue_envs.options import check_start
+from navalrogue_envs.scenarios import default_settings
 from navalrogue_envs.simulation import Simulation
 from stress.invariants import Inspector
-from stress.random_settings import random_settings
+from stress.random_settings import BUSY, random_settings
 
 TREES = ["corsair", "privateer", "admiral"]
 FRAME_SKIPS = [1, 1, 2, 3, 4, 4, 4, 4, 7, 20, 100]
@@ -51,6 +53,8 @@ class Trial:
         chance, self.number = random.Random(number), number
         self.env = env_of(number)
         self.settings = random_settings(chance, self.env, self.env == "Expedition" or chance.random() < 0.5)
+        if is_quest := number % 28 == 20:  # an expedition that is soon won, as one at random never opens the lagoon
+            self.settings = load_settings(BUSY, default_settings(self.env))
         self.worlds = min(chance.choice([32, 64, 64, 128]), _BATCH_CELLS // self.settings.world.size_cells**2)
         self.keywords = {
             "frame_skip": chance.choice(FRAME_SKIPS),
@@ -59,6 +63,7 @@ class Trial:
             "ally": chance.choice([None, *TREES]),
             "opponent": chance.choice([TREES, *TREES]),
         }
+        self.keywords |= {"captain": "admiral", "frame_skip": 20} if is_quest else {}
         self.hold = chance.choice([1, 3, 12])  # steps for which an action stands
 
     def start(self, worlds, **keywords):

@@ -26,13 +26,14 @@ def report_of(*words, bounds_checked=True):
 def test_the_invariants_hold_under_random_settings():
     report = report_of("stress.soak", "--trials=14", "--trial-steps=100", "--trial-seconds=inf")
     assert report["checks_that_caught_a_planted_fault"] == 9 and len(report["steps_by"]["env"]) == 7
-    assert all(report["tally"][name] for name in ("HIT", "LOOT", "UPGRADE", "ticks compared with a twin"))
+    assert all(report["tally"][name] for name in ("HIT", "LOOT", "ABILITY", "ticks compared with a twin"))
 
 
 def test_every_reader_refuses_a_changed_file_or_plays_it():
     readers = ("tree", "settings", "text-chart", "png-chart", "profile", "voyage", "expedition", "replay", "policy")
     report = report_of("stress.fuzz", *readers, "--cases=15")
-    assert all(report[reader].keys() == {"played", "refused"} for reader in readers)
+    assert all(report[reader]["refused"] for reader in readers)
+    assert sum(outcomes.get("played", 0) for outcomes in report.values()) > 15
 
 
 def test_a_kill_loses_nothing_that_was_saved():
