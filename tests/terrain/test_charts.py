@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -228,8 +229,9 @@ def test_a_wrong_picture_is_refused_with_its_pixel(write):
 def test_a_file_that_is_too_large_or_no_chart_is_refused_undecoded(write, tmp_path):
     write(picture_of(ROWS))
     png = (tmp_path / "isle.png").read_bytes()
+    wide = b"IHDR" + struct.pack(">II", 90_000, 80) + png[24:29]
     for contents, name, match in (
-        (png[:16] + struct.pack(">II", 90_000, 80) + png[24:], "a.png", "too large: 90,000 by 80 pixels"),
+        (png[:12] + wide + zlib.crc32(wide).to_bytes(4) + png[33:], "a.png", "too large: 90,000 by 80 pixels"),
         (png + bytes(MAX_PICTURE_BYTES), "a.png", "larger than the limit"),
         (png[: len(png) // 2], "a.PNG", "damaged"),
         (TEXT, "a.png", "not a PNG"),
