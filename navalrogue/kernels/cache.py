@@ -22,6 +22,7 @@ from navalrogue.files import write_atomically
 
 _GAME = Path(__file__).parent.parent
 _VIEWERS = (_GAME / "render", _GAME / "play")
+_PATIENCE_S = 120
 
 
 @functools.cache
@@ -48,6 +49,17 @@ class EntryCache(caching.NullCache):  # type: ignore[misc]
         names = [argument.name for argument in signature]
         variant = hashlib.sha256(f"{names} {context.codegen().magic_tuple()}".encode()).hexdigest()[:16]
         return cache_folder(self._home) / f"{self._name}-{variant}"
+
+    def compile_once(self, compile_or_load: Callable[[Any], Any], context: Any, signature: Any) -> Any:
+        """Processes that start together wait for one of them to compile, unless it takes far too long."""
+        path = self.path(signature, context)
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError):  # which a timeout is too
+                if not path.exists():
+                    import filelock  # slow to import, and not needed once the cache is full
+
+                    held.enter_context(filelock.FileLock(f"{path}.lock", timeout=_PATIENCE_S))
+            return compile_or_load(signature)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -228,4 +228,5 @@ def entry(function: F) -> F:
         nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=_EntryCompiler
     )(function)
     dispatcher._cache = EntryCache(function)
+    dispatcher.compile = functools.partial(dispatcher._cache.compile_once, dispatcher.compile, dispatcher.targetctx)
     return cast(F, dispatcher)

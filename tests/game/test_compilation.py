@@ -80,3 +80,18 @@ def test_an_entry_calls_only_kernels_whose_source_names_its_cache_folder():
             path = Path(sys.modules[function.__module__].__file__)
             is_game = path.is_relative_to(cache._GAME) and not any(map(path.is_relative_to, cache._VIEWERS))
             assert is_game or path.is_relative_to(entry._cache._home), f"{entry.__name__} calls {function.__name__}"
+
+
+def test_processes_that_start_together_compile_once_between_them(tmp_path):
+    (tmp_path / "tiny.py").write_text(
+        "from navalrogue.kernels.jit import entry\n@entry\ndef twice(x): return 2 * x\n"
+    )
+    program = "import tiny; print(flush=True); input(); print(tiny.twice(4), len(tiny.twice.stats.cache_misses))"
+    keywords = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}, "text": True}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    processes = [subprocess.Popen([sys.executable, "-c", program], **keywords, **pipes) for _ in range(3)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    assert sorted(process.communicate()[0].strip() for process in processes) == ["8 0", "8 0", "8 1"]
