@@ -21,7 +21,7 @@ from navalrogue_envs.policies import pretrained_policies
 
 BUDGET = {"episodes": 2, "games": 2, "generations": 1, "steps": 1, "seconds": None, "fps": 1, "width": 160}
 TOO_BIG = {"bench", "balance", "--ray"}  # these are only parsed here, and have tests of their own
-STAND_INS = {"duel": "duelist", "voyage": "voyager", "raider": "berserker"}
+STAND_INS = {"expedition": "voyager", "duel": "duelist", "voyage": "voyager", "raider": "berserker"}
 
 
 def shell_lines(pages):

@@ -168,9 +168,6 @@ class _Call(templates.Signature):  # type: ignore[misc]
 
 
 def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
-    signature = inspect.signature(function)
-    declared = [_SCALARS.get(parameter.annotation) for parameter in signature.parameters.values()]
-
     def is_left_out(arguments: tuple[Any, ...]) -> bool:
         return bool(needs_field) and needs_field not in arguments[0].fields
 
@@ -178,6 +175,8 @@ def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
         key = function
 
         def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+            signature = inspect.signature(function)
+            declared = [_SCALARS.get(parameter.annotation) for parameter in signature.parameters.values()]
             given = signature.bind(*args, **kws).args
             # Scalars are converted to their annotation, so a kernel compiles once whatever its callers hold.
             arguments = tuple(d or types.unliteral(g) for d, g in zip(declared, given, strict=True))
