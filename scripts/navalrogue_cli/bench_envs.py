@@ -151,5 +151,6 @@ def time_help() -> float:
 
 
 def measure_memory_gb() -> float:
-    """The whole process, with 4,096 voyages under way."""
+    """The whole process, with 4,096 voyages under way, once the game is compiled."""
+    _figure_from(_FIRST_STEP)
     return _figure_from(_MEMORY)
