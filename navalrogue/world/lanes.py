@@ -63,7 +63,7 @@ def open_lane_near(world: World, chart: Chart, point_m: complex) -> int:
 @kernel
 def can_pass(chart: Chart, lane: int, east: int, north: int) -> bool:
     """Whether a ship can step to a neighbour without cutting a corner. `north` is in strides."""
-    return chart.lanes[lane + east + north] & chart.lanes[lane + east] & chart.lanes[lane + north] != CLOSED
+    return chart.lanes[lane + east + north] & chart.lanes[lane + east] & chart.lanes[lane + north] & OPEN != 0
 
 
 @kernel
