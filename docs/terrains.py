@@ -35,7 +35,7 @@ def describe(terrain: str) -> str:
     simulation, land, joined, near = Simulation("Voyage", config={"terrain": terrain}), [], [], []
     for level in LEVELS:
         start(simulation, level)
-        squares = simulation.batch.cells["shore_squared"][0]
+        squares = simulation.batch.shore_squared(0)
         all_sea = (squares[:255, :255] > 0).reshape(85, 3, 85, 3).all(axis=(1, 3))
         land.append(np.mean(squares == 0))
         joined.append(np.sum(simulation.batch.lanes[0] == OPEN) / all_sea.sum())

@@ -38,7 +38,8 @@ ALL_CHOICES = tuple(map(len, ALL_BRANCHES.values()))
 _FIRST_TRADE, _FIRST_SHOT, _FIRST_ABILITY, _FIRST_BUSINESS, _MASK_END = (
     sum(ALL_CHOICES[:end]) for end in range(4, 9)
 )
-_LIMITS = np.array(ALL_CHOICES)
+_LIMITS, _ALL_BRANCH_COUNT = np.array(ALL_CHOICES), len(ALL_CHOICES)
+_INT64 = np.dtype(np.int64)
 
 
 def check_actions(given: Any, shape: tuple[int, ...]) -> Actions:
@@ -63,12 +64,33 @@ def check_actions(given: Any, shape: tuple[int, ...]) -> Actions:
     return actions.astype(np.int64)
 
 
+def as_integers(given: Any, shape: tuple[int, ...]) -> Actions:
+    """`check_actions`, but an array of integers is left for `are_valid`, which is far quicker."""
+    is_plain = (
+        type(given) is np.ndarray and given.shape == shape and (given.dtype is _INT64 or given.dtype.kind in "iu")
+    )
+    return given if is_plain else check_actions(given, shape)
+
+
+@kernel
+def _are_choices(action: Actions, first: int, end: int) -> bool:
+    valid = True
+    for branch in range(first, end):
+        valid &= (action[branch] >= 0) & (action[branch] < _LIMITS[branch])
+    return valid
+
+
+@kernel
+def is_valid(action: Actions) -> bool:
+    valid = _are_choices(action, 0, BRANCH_COUNT)
+    return valid & (len(action) == BRANCH_COUNT or _are_choices(action, BRANCH_COUNT, _ALL_BRANCH_COUNT))
+
+
 @kernel
 def are_valid(actions: Actions) -> bool:
     valid = True
     for row in range(len(actions)):
-        for branch in range(actions.shape[1]):
-            valid &= (actions[row, branch] >= 0) & (actions[row, branch] < _LIMITS[branch])
+        valid &= is_valid(actions[row])
     return valid
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 from navalrogue.expedition_state import Expedition, Systems
 from navalrogue.kernels.bits import Bits
 from navalrogue.kernels.random import Stream
-from navalrogue.kernels.records import Array, Byte, Complex64, Float32, Int16, Int32
+from navalrogue.kernels.records import LINE_BYTES, PAGE_BYTES, Array, Byte, Complex64, Float32, Int16, Int32
 from navalrogue.settings import MAX_PORTS, MAX_SHIPS, Terrain, voyage
 from navalrogue.source_state import Source
 from navalrogue.upgrades import WARE_COUNT, Stat
@@ -31,7 +31,8 @@ SECTORS = 16  # exploration divides each side of the map into this many
 PATH_POINTS = 12
 MAX_SHOALS = 64  # more cells than can lie round the circle of a hull that fits a lane
 SCRATCH_ROWS = 4
-TRAIL_CELLS = 64
+
+LAST_LEVEL = 2**31 - 1
 
 PLAYER = 0  # the index of the player's ship, and its team
 ENEMY_TEAM = 1
@@ -241,10 +242,8 @@ class Mind:
     dozing: bool  # the tree has asked not to be ticked until there is a foe
     orders: Orders  # what the tree has decided
     target: int  # a ship's index, or NOBODY for the nearest foe
-    sensed: Bits  # the parts of the outlook that this decision has worked out
     waiting_at: int  # the node of a Python leaf that must answer before the decision goes on, or NOBODY
     answer: int  # its Status
-    decided_tick: int
     footprint: Bits  # the groups of marks that its last decision went through, to be fetched ahead of the next
     path_goal_m: complex
     path_tick: int  # when to plan again
@@ -257,16 +256,12 @@ class Mind:
 class Memo:
     """What a ship has found out about its waters, so as not to look again. It may be blanked at any time."""
 
-    vicinity: Bits  # the ships that could come within sight before it is drawn up again, and this one
-    vicinity_m: Complex64  # where it was drawn up
     portless_m: Complex64  # there is no port's zone within the next distance of here
     portless_radius_m: Float32
     shoals_radius_m: Float32  # the cells that block ships are listed within this distance
     shoals_m: Complex64  # of here
     shoal_count: Int16
-    shoal_row: Int16  # that the listed ones count from
-    shoal_column: Int16
-    shoals: Annotated[Array[Byte], 2 * MAX_SHOALS]  # a row and a column for each
+    shoals: Annotated[Array[Int16], 2 * MAX_SHOALS]  # a column and a row for each
 
 
 class Ship:
@@ -308,6 +303,8 @@ class Ship:
     lookout: Lookout
     mind: Mind
 
+    padded_to = LINE_BYTES
+
 
 class Ball:
     position_m: complex
@@ -318,7 +315,7 @@ class Ball:
     shooter: Byte
     shot: Byte  # its row in the expedition's table
     free_ticks: Byte  # for which nothing can stop it
-    clear_ticks: Byte  # for which only a hull can; 0 if that has yet to be worked out
+    clear_ticks: Byte  # one more than those for which only a hull can; 0 if that has yet to be worked out
     flown_s: Float32
 
 
@@ -352,6 +349,17 @@ class Scales:
     cheapest_gold: int  # of the wares
 
 
+class Plot:
+    """What lookouts would otherwise read from every ship's record. It may be blanked at any time."""
+
+    moored: Bits  # the ships that were asleep when they were last plotted
+    spared: Bits  # ships that are no target of any ball in the air
+    top_speed_mps: float  # of any of those, in the wind of that time
+    east_m: Annotated[Array[float], MAX_SHIPS]
+    north_m: Annotated[Array[float], MAX_SHIPS]
+    covers_m: Annotated[Array[Complex64], MAX_SHIPS]  # a point well inland that last hid each ship, or zero
+
+
 class World:
     rules: Rules
     tick: int
@@ -380,6 +388,7 @@ class World:
     offers: Bits  # the wares to choose from after a victory
     play: Stream
     layout: Stream  # draws the level
+    plot: Plot
     ports: Annotated[Array[Port], MAX_PORTS]
     sea_sectors: Annotated[Array[Int32], SECTORS]  # those that a ship can reach, a row in each
     ships: Annotated[Array[Ship], MAX_SHIPS]  # in the order that `world.seating` gives
@@ -388,17 +397,27 @@ class World:
     events: Annotated[Array[Event], MAX_EVENTS]
     expedition: Expedition
 
+    padded_to = PAGE_BYTES  # so that all that most steps read, from `rules.wares` to the player, is on one page
+
 
 class Cell:
     cubes: Byte  # the column's height
-    shore_squared: Byte  # squared distance in cells to the nearest land, up to 121; 0 on land
+
+
+class Field:
+    """What one of a chart's `routes` holds."""
+
+    goal: Int32  # a lane
+    extent: Int32  # the distance up to which it is filled; 0 if it is blank
 
 
 class Chart(NamedTuple):
     """A world's grids. A map that is smaller than the arrays uses their first rows and columns."""
 
     cells: Array[Cell]  # [row from the south, column from the west]
+    shore: Array[int]  # each cell's distance to land, or its height: see `world.tiles`
     lanes: Array[int]  # CLOSED, OPEN or BARRED for each block of `channel_cells` squared: see `world.lanes`
     routes: Array[int]  # [field, lane]: sailing distances to the goals that were last asked about
+    fields: Array[Field]
+    probed: Array[int]  # the places in `shore` that were last sounded, to be fetched ahead of the next step
     scratch: Array[int]  # [SCRATCH_ROWS, lane]: for searches; shared by the worlds of one thread
-    trail: Array[int]  # [TRAIL_CELLS]: the cells that the last step read, to be fetched ahead of the next

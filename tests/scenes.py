@@ -18,7 +18,7 @@ from navalrogue_envs.observation import decode
 from navalrogue_envs.options import check_start
 from navalrogue_envs.scenarios import default_settings
 from navalrogue_envs.simulation import Simulation
-from references import open_lanes, shore_squared
+from references import open_lanes
 
 CENTRE = 640 + 640j
 _OPEN_SEA = {
@@ -64,7 +64,7 @@ class Scene:
         for rectangle in rectangles:
             west, south, east, north = (round(edge_m / terrain.cell_m) for edge_m in rectangle)
             land[south:north, west:east] = True
-        cells["cubes"][land], cells["shore_squared"] = terrain.water_height_cubes + 9, shore_squared(land)
+        self.batch.lay_chart(0, np.where(land, terrain.water_height_cubes + 9, cells["cubes"]))
         self.batch.lanes[0] = np.pad(open_lanes(land, terrain.channel_cells), 1).ravel()
 
     def place(self, index, position_m, heading=1, **fields):
@@ -73,7 +73,7 @@ class Scene:
         ship.position_m = ship.home_m = position_m
         ship.heading, ship.sea_room_m, self.world.must_look = heading / abs(heading), 0.0, True
         self.world.balls["free_ticks"] = 0
-        self.world.ships["memo"] = np.zeros((), ship.dtype["memo"])
+        self.world.ships["memo"], self.world.plot.moored = np.zeros((), ship.dtype["memo"]), 0
         for name, value in fields.items():
             ship[name] = value
         return ship

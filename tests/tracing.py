@@ -16,7 +16,18 @@ from navalrogue.ai.catalogue import NODE_TYPES, NodeType
 from navalrogue.ai.interpreter import decide
 from navalrogue.ai.links import fill_in_statuses
 from navalrogue.ai.plugins import Reply
-from navalrogue.ai.table import FAILURE, RUNNING, SKIPPED, SUCCESS, Brain, Desk, Kind, Mark
+from navalrogue.ai.table import (
+    FAILURE,
+    RUNNING,
+    SHOWN_PLANE,
+    SKIPPED,
+    STATUS_PLANE,
+    SUCCESS,
+    Brain,
+    Desk,
+    Kind,
+    Mark,
+)
 from navalrogue.kernels.records import named, zeros
 from navalrogue.state import DECISION_TICKS, NOBODY, World
 from navalrogue_envs.options import check_start
@@ -77,14 +88,14 @@ class _Watcher(Script):
         finally:
             del NODE_TYPES[LEAF]
 
-    def note_halts(self, marks):
+    def note_halts(self, statuses):
         for node in sorted(self.running):
-            if marks["status"][node] != RUNNING:
+            if statuses[STATUS_PLANE, node] != RUNNING:
                 self.running.remove(node)
                 self.halted(self.tree.nodes[node].label)
 
-    def status_at(self, node, marks):
-        self.note_halts(marks)
+    def status_at(self, node, statuses):
+        self.note_halts(statuses)
         status = self.answer(self.tree.nodes[node].label, node not in self.running)
         (self.running.add if status == "RUNNING" else self.running.discard)(node)
         return STATUSES[status]
@@ -92,31 +103,31 @@ class _Watcher(Script):
     def reply(self, seats):
         return Reply(self.status_at(*self.locate()), {})
 
-    def close_tick(self, marks):
-        self.note_halts(marks)
-        marks = marks[: len(self.tree.table)]
-        shown = np.where(marks["shown_tick"] == marks["shown_tick"].max(), marks["shown"], 0)
+    def close_tick(self, statuses):
+        self.note_halts(statuses)
+        shown = statuses[SHOWN_PLANE, : len(self.tree.table)]
         self.trace[-1].append(_NAMES[fill_in_statuses(self.tree.table, shown.tolist())[0]])
 
 
 def uncompiled_trace(path, ticks):
     """Python checks every index, which compiled code does not, and lets each halt be seen as it happens."""
     watcher, world = _Watcher(path), named(zeros(World, 1))[0]
-    marks, ship = zeros(Mark, len(watcher.tree.table)), world.ships[0]
-    brain = Brain(named(watcher.tree.table), named(marks), named(zeros(Desk, 1))[0])
+    table, ship = watcher.tree.table, world.ships[0]
+    statuses = np.zeros((2, len(table)), np.int8)
+    brain = Brain(named(table), named(zeros(Mark, len(table))), *statuses, named(zeros(Desk, 1))[0])
     ship.mind.waiting_at = NOBODY
 
-    def stop(mark, status, original=controls.stop):
-        original(mark, status)
-        watcher.note_halts(marks)
+    def stop(brain, index, original=controls.stop):
+        original(brain, index)
+        watcher.note_halts(statuses)
 
     with mock.patch.object(controls, "stop", stop):
         for tick in range(ticks):
             watcher.trace.append([])
             world.tick = tick * DECISION_TICKS
             while not decide(world, None, ship, brain):
-                ship.mind.answer = watcher.status_at(int(ship.mind.waiting_at), marks)
-            watcher.close_tick(marks)
+                ship.mind.answer = watcher.status_at(int(ship.mind.waiting_at), statuses)
+            watcher.close_tick(statuses)
     return watcher.trace
 
 
@@ -131,10 +142,10 @@ def compiled_trace(path, ticks, simulation):
     watcher, observations = _Watcher(path), simulation.new_observations()
     simulation.configure(opponent=watcher.tree)
     simulation.reset(check_start(0, None, 1), observations)
-    marks, waiting_at = simulation.batch.marks[0, 1], simulation.batch.worlds["ships"]["mind"]["waiting_at"]
-    watcher.locate = lambda: (int(waiting_at[0, 1]), marks)
+    statuses, waiting_at = simulation.batch.statuses[0, 1], simulation.batch.worlds["ships"]["mind"]["waiting_at"]
+    watcher.locate = lambda: (int(waiting_at[0, 1]), statuses)
     for _ in range(ticks):
         watcher.trace.append([])
         simulation.step(np.zeros_like(simulation.actions), observations)
-        watcher.close_tick(marks)
+        watcher.close_tick(statuses)
     return watcher.trace

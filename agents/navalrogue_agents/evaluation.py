@@ -18,12 +18,12 @@ from navalrogue_agents.conditions import Conditions, Factors, load_conditions, s
 from navalrogue_agents.fingerprint import VERSION, rules_hash
 from navalrogue_agents.jobs import Progress
 from navalrogue_agents.results import Evaluation, Fixtures
-from navalrogue_envs.episodes import ENDED
+from navalrogue_envs.episodes import ENDED, Observations
 from navalrogue_envs.levels import Levels, level_range
 from navalrogue_envs.options import Start
 from navalrogue_envs.reports import COLUMNS
 from navalrogue_envs.scenarios import Scenario, find_scenario
-from navalrogue_envs.simulation import MAX_WORLDS, Observations, Simulation
+from navalrogue_envs.simulation import MAX_WORLDS, Simulation
 
 if TYPE_CHECKING:
     from navalrogue_agents.recording import Recordings

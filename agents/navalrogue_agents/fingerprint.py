@@ -24,8 +24,9 @@ PACKAGES = ("navalrogue", "navalrogue_envs", "navalrogue_agents")
 _GAME = Path(navalrogue.__file__).parent
 _DECIDES_NO_PLAY = (  # the rest of the game does, and so does any new file; settings count by their values
     *("render/*", "play/*", "settings/*", "__init__.py", "config.py", "errors.py", "files.py", "layouts.py"),
-    *(f"kernels/{name}.py" for name in ("cache", "jit", "meanwhile", "parcels", "records", "sharing")),
-    *(f"batch/{name}.py" for name in ("arrays", "fetching", "threads", "waters")),
+    *(f"kernels/{name}.py" for name in ("cache", "hints", "jit", "linking", "lowering", "meanwhile", "memory")),
+    *(f"kernels/{name}.py" for name in ("parcels", "records", "sharing")),
+    *(f"batch/{name}.py" for name in ("arrays", "fetching", "paging", "threads", "waters")),
     *(f"ai/{name}.py" for name in ("diagrams", "dispatch", "palette", "plugins", "reader")),
 )
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from navalrogue.actions import check_actions, give_orders, write_mask
 from navalrogue.batch.helms import keep_station
-from navalrogue.batch.threads import run_shares
+from navalrogue.batch.threads import parts_of, run_shares
 from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import entry, kernel
@@ -15,11 +15,11 @@ from navalrogue.kernels.records import Array, clear, zeros
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
 from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, World
-from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED, Episode, Phase, Task
+from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED, Episode, Observations, Phase, Task
 from navalrogue_envs.options import Start
 from navalrogue_envs.reports import summaries_of
 from navalrogue_envs.rewards import outcome_for, take_stock
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 from navalrogue_envs.stepping import add_run, price
 
 
@@ -72,10 +72,12 @@ def _close(berths: Berths, row: int, world: World, ship: Ship, outlook: Outlook,
 
 
 @entry
-def _report(waters: Waters, berths: Berths, task: Array[Task], observations: NDArray[np.float32]) -> int:
+def _report(
+    waters: Waters, first: int, end: int, berths: Berths, task: Array[Task], observations: NDArray[np.float32]
+) -> int:
     """Observe and reward the ships that have just started or stepped."""
     flags, outlook = 0, waters.desk[0].outlook
-    for row in range(waters.first * len(berths.seats), waters.end * len(berths.seats)):
+    for row in range(first * len(berths.seats), end * len(berths.seats)):
         index, phase = row // len(berths.seats), berths.episodes[row].phase
         if phase == Phase.FRESH or phase == Phase.STEPPING:
             world = waters.worlds[index]
@@ -130,7 +132,9 @@ class Crews:
         return np.zeros((self.rows, len(self.simulation.layout.features)), np.float32)
 
     def _report(self, observations: Observations) -> int:
-        shares = [(waters,) for waters in self.simulation.batch.waters]
+        batch = self.simulation.batch
+        edges = parts_of(batch.count, batch.threads)
+        shares = list(zip(batch.waters, edges, edges[1:], strict=False))
         return run_shares(_report, shares, self._berths, self.simulation.task, observations)
 
     def _begin(self, worlds: NDArray[np.int64], observations: Observations) -> None:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from navalrogue.expedition_state import Deeds
 from navalrogue.kernels.random import Stream
 from navalrogue.kernels.records import Array
-from navalrogue.state import Outcome, Rules, Tally
+from navalrogue.state import Orders, Outcome, Rules, Tally
 from navalrogue_envs.rewards import Terms
+
+Observations = NDArray[np.float32]
 
 MAX_OPPONENTS = 32
 
@@ -91,7 +93,7 @@ class Step(NamedTuple):
 
     episodes: Array[Episode]
     task: Array[Task]
-    actions: NDArray[np.int64]
+    orders: Array[Orders]  # the actions, in a fifth of the space for other threads to fetch
     rewards: NDArray[np.float64]
     flags: NDArray[np.uint8]
     levels: NDArray[np.int64]

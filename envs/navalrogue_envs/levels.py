@@ -1,8 +1,7 @@
 """Level numbers, and their split into test, validation and training levels."""
 
 from navalrogue.errors import NavalRogueError, unknown
-
-LAST_LEVEL = 2**31 - 1
+from navalrogue.state import LAST_LEVEL
 
 SPLITS = {
     "train": range(200_000, LAST_LEVEL + 1),

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError, unknown, whole_number
-from navalrogue.state import NOBODY
-from navalrogue_envs.levels import LAST_LEVEL
+from navalrogue.state import LAST_LEVEL, NOBODY
 
 _OPTIONS = ("level", "swap", "reset_mask")
 

@@ -10,16 +10,16 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from navalrogue.actions import check_actions
+from navalrogue.actions import as_integers
 from navalrogue.config import Config, load_settings
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue_envs.crews import Crews
-from navalrogue_envs.episodes import TERMINATED, TRUNCATED
+from navalrogue_envs.episodes import TERMINATED, TRUNCATED, Observations
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.scenarios import bare_name, default_settings
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 
 Info = dict[str, Any]
 
@@ -120,10 +120,8 @@ class NavalRogueParallelEnv(ParallelEnv):  # type: ignore[misc]
             raise NavalRogueError(unknown("agent", agent, self._ships))
         rows = np.zeros((len(self._ships), len(self._branch_columns)), np.int64)
         for agent in self.agents:
-            action: Any = actions.get(agent)
-            is_plain = type(action) is np.ndarray and action.shape == rows.shape[1:] and action.dtype.kind in "iu"
             try:
-                rows[self._ships[agent]] = action if is_plain else check_actions(action, rows.shape[1:])
+                rows[self._ships[agent]] = as_integers(actions.get(agent), rows.shape[1:])
             except NavalRogueError as error:
                 raise NavalRogueError(f"{agent}: {error}") from None
         return rows

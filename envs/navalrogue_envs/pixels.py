@@ -34,9 +34,8 @@ class Pixels:
     def draw(self, batch: Batch, features: NDArray[np.float32], worlds: NDArray[np.int64]) -> NDArray[np.uint8]:
         count, threads = len(worlds), len(self._easels)
         images = np.empty((count, *IMAGE_SHAPE), np.uint8)
-        cells = batch.cells.view(np.uint16, np.ndarray)
         records = batch.worlds.view(PLAIN_WORLD) if COMPILED and batch.layout is not EXPEDITION else batch.worlds
-        sitting = Sitting(worlds, records, cells, features, images.reshape(count, -1))
+        sitting = Sitting(worlds, records, batch.shores, features, images.reshape(count, -1))
         shares = [
             (count * n // threads, count * (n + 1) // threads, *easel) for n, easel in enumerate(self._easels)
         ]

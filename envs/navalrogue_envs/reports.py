@@ -12,8 +12,10 @@ from navalrogue.kernels.records import Array, Records, as_doubles, fields_of
 from navalrogue.layouts import EXPEDITION, STANDARD
 from navalrogue.state import Outcome, Tally
 from navalrogue_envs.achievements import ACHIEVEMENTS, EXPEDITION_ACHIEVEMENTS, Achievement
-from navalrogue_envs.episodes import ENDED, Episode
+from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED, Episode
 from navalrogue_envs.rewards import TERMS
+
+Flags = NDArray[np.bool_]
 
 STATISTICS = tuple(fields_of(Tally))
 DEEDS = tuple(fields_of(Deeds))
@@ -21,6 +23,7 @@ COLUMNS = (*TERMS, *STATISTICS, *DEEDS, "runs_won", "steps", "reward")  # of a `
 OUTCOMES = np.array([None, *(outcome.name.lower() for outcome in Outcome if outcome != Outcome.NONE)], object)
 RUNS_WON, STEPS, REWARD = range(len(COLUMNS) - 3, len(COLUMNS))
 
+_EARNED = 4  # the first row of achievements among a report's marks
 _TERMS = slice(len(TERMS))
 _GROUPS = ("reward_terms", "statistics", "achievements")
 _MASKS = [f"_{key}" for key in ("outcome", "is_success", "runs_won", *_GROUPS)]
@@ -36,15 +39,16 @@ def _spread(
     marks: NDArray[np.bool_],
     counts: NDArray[np.int64],
 ) -> None:
-    """Fill the columns of the worlds that have just ended. The last rows of `marks` say won, and ended."""
+    """Fill the columns of the worlds that have just ended."""
     for index in range(len(flags)):
         if flags[index] & ENDED:
             episode, summary = episodes[index], as_doubles(episodes[index].summary)
-            for column in range(len(summary)):
+            for column in range(len(figures)):
                 figures[column, index] = summary[column]
             for row in range(len(least)):
-                marks[row, index] = summary[earned_by[row]] >= least[row]
-            marks[len(least), index], marks[len(least) + 1, index] = episode.outcome == Outcome.VICTORY, True
+                marks[_EARNED + row, index] = summary[earned_by[row]] >= least[row]
+            marks[0, index], marks[1, index] = flags[index] == TERMINATED, flags[index] == TRUNCATED
+            marks[2, index], marks[3, index] = episode.outcome == Outcome.VICTORY, True
             counts[0, index], counts[1, index] = episode.outcome, episode.summary.runs_won
 
 
@@ -85,20 +89,23 @@ class Reporter:
             for summary, earned, outcome in rows
         ]
 
-    def batched(self, episodes: Records, flags: NDArray[np.uint8]) -> dict[str, Any]:
-        """The same with an array for each value; beside each key the `_key` that marks the worlds that ended."""
+    def batched(self, episodes: Records, flags: NDArray[np.uint8]) -> tuple[Flags, Flags, dict[str, Any]]:
+        """Which worlds have terminated and which are truncated, and their report with an array for each value.
+
+        Beside each key is the `_key` that marks the worlds that ended.
+        """
         count = len(flags)
-        figures, marks = np.zeros((len(COLUMNS), count)), np.zeros((len(self._least) + 2, count), np.bool_)
-        counts = np.zeros((2, count), np.int64)
+        figures, counts = np.zeros((self._statistics.stop, count)), np.zeros((2, count), np.int64)
+        marks = np.zeros((_EARNED + len(self._least), count), np.bool_)
         _spread(episodes, flags, self._earned_by, self._least, figures, marks, counts)
-        *earned, won, ended = marks
+        terminated, truncated, won, ended, *earned = marks
         report: dict[str, Any] = dict.fromkeys(_MASKS, ended)
         report.update(outcome=OUTCOMES[counts[0]], is_success=won, runs_won=counts[1])
         parts: Any = (figures[_TERMS], figures[self._statistics], earned)
         for key, (names, masks), rows in zip(_GROUPS, self._names, parts, strict=True):
             report[key] = group = dict.fromkeys(masks, ended)
             group.update(zip(names, rows, strict=False))
-        return report
+        return terminated, truncated, report
 
 
 REPORTERS = {

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from navalrogue.errors import NavalRogueError, is_number, unknown
 from navalrogue.kernels.bits import has
+from navalrogue.kernels.hints import inlined
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import as_doubles, fields_of
 from navalrogue.kernels.vectors import either_way
@@ -121,6 +122,7 @@ def _keys_taken(world: World, ship: Ship) -> float:
 
 
 @kernel
+@inlined
 def take_stock(world: World, ship: Ship, outlook: Outlook, stock: Terms) -> None:
     """The running totals and the potentials whose changes are the terms."""
     tally, hulls = ship.tally, 1 / world.rules.classes[Role.PLAYER.value].durability

@@ -12,12 +12,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from navalrogue.errors import NavalRogueError
 from navalrogue_envs.batched import BatchControls, batch_metadata
-from navalrogue_envs.episodes import ENDED, TRUNCATED
+from navalrogue_envs.episodes import ENDED, TRUNCATED, Observations
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
 from navalrogue_envs.reports import REWARD, STEPS
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 from navalrogue_envs.snapshots import Snapshot
 
 _ROW_FOR_EACH_WORLD = ("action_masks", "expert_action", "state", "observe", "snapshot")

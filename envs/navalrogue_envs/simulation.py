@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from navalrogue.actions import Actions, check_actions
+from navalrogue.actions import Actions, as_integers, check_actions
 from navalrogue.ai import load_tree
 from navalrogue.batch.arrays import Batch, raw
 from navalrogue.batch.helms import answer_waiting_ships
@@ -19,9 +19,20 @@ from navalrogue.errors import NavalRogueError, is_number, unknown, whole_number
 from navalrogue.kernels.records import Records, zeros
 from navalrogue.kernels.sharing import RAISED
 from navalrogue.layouts import EXPEDITION, STANDARD
-from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission
+from navalrogue.state import NOBODY, PLAYER, TICKS_PER_S, Mission, Orders
 from navalrogue.world.generate import unplayable
-from navalrogue_envs.episodes import BAD_ACTION, RUN_DUE, UNPLAYABLE, WAITING, Episode, Phase, Plan, Step, Task
+from navalrogue_envs.episodes import (
+    BAD_ACTION,
+    RUN_DUE,
+    UNPLAYABLE,
+    WAITING,
+    Episode,
+    Observations,
+    Phase,
+    Plan,
+    Step,
+    Task,
+)
 from navalrogue_envs.levels import Levels, level_range, range_around
 from navalrogue_envs.observation import OBSERVATIONS
 from navalrogue_envs.opponents import load_opponent
@@ -33,12 +44,11 @@ from navalrogue_envs.scenarios import default_settings, find_scenario
 from navalrogue_envs.shifts import BEGIN, PLAY, STEP, Shifts
 from navalrogue_envs.snapshots import Snapshot, Stamp, settle_command
 
-Observations = NDArray[np.float32]
-
 MAX_WORLDS = 1 << 17
 DEFAULT_EXPERT = "admiral"
 _WHOLE_STEP, _PRICED_STEP = STEP | PLAY | BEGIN, STEP | PLAY  # a reward function sees a run before the next begins
 _NO_LIMIT = 1 << 62
+_FLOAT32 = np.dtype(np.float32)
 _KEYWORDS = (
     *("opponent", "reward", "shaping_gamma", "levels", "config", "frame_skip", "max_episode_steps"),
     *("expert", "captain", "ally", "threads", "render_mode", "render_size", "observation"),
@@ -83,10 +93,11 @@ class Simulation:
         self.reporter, self._observation_shape = REPORTERS[self.layout], (count, len(self.layout.features))
         self.batch = Batch(count, whole_number("threads", threads, 1, MAX_THREADS), self.layout)
         self.episodes, self.plans, self.task = zeros(Episode, count), zeros(Plan, count), zeros(Task, 1)
-        self.actions = np.zeros((count, len(self.layout.branches)), np.int64)
+        self._action_shape = (count, len(self.layout.branches))
+        self.actions = np.zeros(self._action_shape, np.int64)
         self.rewards, self.flags = np.zeros(count), np.zeros(count, np.uint8)
         self.levels = np.zeros(count, np.int64)  # that each world is on
-        self._step = Step(self.episodes, self.task, self.actions, self.rewards, self.flags, self.levels)
+        self._step = Step(self.episodes, self.task, zeros(Orders, count), self.rewards, self.flags, self.levels)
         self._reward_function = reward if callable(reward) else None
         self._shifts: Shifts | None = None
         self._interrupted = True  # until every world has been reset
@@ -145,7 +156,7 @@ class Simulation:
             write_pool(self.plans, chosen, pool, self.batch)
 
     def new_observations(self) -> Observations:
-        return np.empty(self._observation_shape, np.float32)
+        return np.empty(self._observation_shape, _FLOAT32)
 
     def present(self, observations: Observations, worlds: NDArray[np.int64] | None = None) -> NDArray[Any]:
         """What an agent is given for every world, or a copy of it for some. The worlds must not have moved on."""
@@ -156,7 +167,7 @@ class Simulation:
     def _run(self, job: int, observations: Observations) -> int:
         """Do a job of `navalrogue_envs.shifts`, answering any trees that wait for Python."""
         if self._shifts is None or self._shifts.waters is not self.batch.waters:
-            self._shifts = Shifts(self.batch, self._step, self.plans)
+            self._shifts = Shifts(self.batch, self._step, self.plans, self.actions)
         flags = self._shifts.run(observations, job)
         while flags & WAITING:
             self._interrupted = True  # stays so if a leaf or a pilot raises, which leaves steps half played
@@ -195,10 +206,7 @@ class Simulation:
 
     def step(self, actions: Any, observations: Observations) -> int:
         """Fill `rewards`, `flags` and the observations of the worlds that are not idle. Returns all flags."""
-        is_plain = (
-            type(actions) is np.ndarray and actions.shape == self.actions.shape and actions.dtype.kind in "iu"
-        )
-        self.actions[:] = actions if is_plain else check_actions(actions, self.actions.shape)
+        self.actions[...] = as_integers(actions, self._action_shape)
         return self.play(observations)
 
     def play(self, observations: Observations) -> int:
@@ -266,6 +274,7 @@ class Simulation:
             raw(minds),
             raw(worlds["ships"]["orders"][:, PLAYER]),
             raw(self.batch.marks[:, PLAYER]),
+            self.batch.statuses[:, PLAYER],
             worlds["undecided"],
         )
         before = [array.copy() for array in changing]

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from navalrogue.actions import Actions, check_actions
+from navalrogue.actions import Actions, as_integers
 from navalrogue.batch.arrays import copy_of
 from navalrogue.errors import require
 from navalrogue.state import DECISION_TICKS, TICKS_PER_S
@@ -54,10 +54,10 @@ class NavalRogueEnv(Controls, gymnasium.Env[NDArray[Any], Actions]):
         simulation = self.simulation
         if self._level is None:
             raise ResetNeeded("there is no episode in progress: call reset")
-        is_plain = type(action) is np.ndarray and action.shape == self._shape and action.dtype.kind in "iu"
-        simulation.actions[0] = action if is_plain else check_actions(action, self._shape)
+        simulation.actions[0] = as_integers(action, self._shape)
         flags = simulation.play(self._observations)
-        observation = simulation.present(self._observations)[0].copy()
+        is_vector = simulation.observation == "vector"
+        observation = self._observations[0].copy() if is_vector else simulation.present(self._observations)[0]
         if self.render_mode == "human":
             self._screen.show(1)
         if not flags:

@@ -3,18 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.actions import give_orders
 from navalrogue.batch import fetching
 from navalrogue.batch.loop import Launch, play, start_run
+from navalrogue.batch.paging import BLOCK_WORLDS, touch_pages
 from navalrogue.batch.waters import Waters, chart_of
+from navalrogue.kernels.hints import apart, prefetch, prefetch_item, rarely
 from navalrogue.kernels.jit import entry, expedition_kernel, kernel
 from navalrogue.kernels.parcels import Parcel, unpack
 from navalrogue.kernels.random import draw_below, draw_between, draw_key
-from navalrogue.kernels.records import Array, as_doubles, assign, clear, offset_of, prefetch
+from navalrogue.kernels.records import Array, as_doubles, assign, clear, dtype_of, offset_of, spare
 from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.senses.features import Outlook
 from navalrogue.senses.outlook import EVERYTHING, normalise, sense
-from navalrogue.state import NOBODY, PLAYER, Outcome, Ship, World
+from navalrogue.state import NOBODY, PLAYER, Chart, Outcome, Ship, World
 from navalrogue.upgrades import PERMANENT_WARES
 from navalrogue.world.generate import Fault
 from navalrogue.world.workshop import Workshop
@@ -31,11 +32,13 @@ from navalrogue_envs.episodes import (
     Summary,
     Task,
 )
-from navalrogue_envs.rewards import measure, take_stock
+from navalrogue_envs.rewards import Terms, measure, take_stock
 
 Share = Parcel[tuple[Waters, Step, Workshop, Array[Plan]]]  # what one thread works with
 
-_EPISODE_HEAD_BYTES = offset_of(Episode, "outcome")
+_EPISODE_HEAD_BYTES = offset_of(Episode, "summary") + offset_of(Summary, "career")
+_RUNS_WON = offset_of(Summary, "runs_won") // 8
+_TERMS = dtype_of(Terms)
 
 
 @kernel
@@ -114,6 +117,7 @@ def _add_deeds(world: World, ship: Ship, summary: Summary) -> None:
 
 
 @kernel
+@apart
 def add_run(world: World, ship: Ship, summary: Summary) -> None:
     career, tally = summary.career, ship.tally
     best_volley, explored = max(career.best_volley, tally.best_volley), max(career.explored, tally.explored)
@@ -136,7 +140,7 @@ def _judge(episode: Episode, world: World, task: Task) -> int:
         flags = RUN_DUE
     episode.run_over = ended
     episode.phase = Phase.NEXT_RUN_DUE if flags == RUN_DUE else Phase.IDLE if flags else Phase.READY
-    if flags:
+    if rarely(flags):
         add_run(world, world.ships[PLAYER], episode.summary)
     return flags
 
@@ -144,16 +148,18 @@ def _judge(episode: Episode, world: World, task: Task) -> int:
 @kernel
 def price(episode: Episode, world: World, ship: Ship, outlook: Outlook, task: Task, flags: int) -> float:
     """Potentials are zero in a terminal state. A truncated one keeps them, as learners bootstrap from it."""
-    assign(episode.terms, episode.stock)
-    take_stock(world, ship, outlook, episode.stock)
-    if flags & (TERMINATED | RUN_DUE):
-        episode.stock.exploration = episode.stock.progress = 0.0
-    measure(episode.terms, episode.stock, task.gamma, task.frame_skip / world.last_tick, episode.terms)
-    reward, terms, priced = 0.0, as_doubles(episode.terms), as_doubles(episode.summary.priced)
-    for term in range(len(terms)):
-        value = terms[term] * as_doubles(task.weights)[term]
-        priced[term] += value
-        reward += value
+    stock, priced = spare(_TERMS), spare(_TERMS)
+    take_stock(world, ship, outlook, stock)
+    if rarely(flags & (TERMINATED | RUN_DUE)):
+        stock.exploration = stock.progress = 0.0
+    measure(episode.stock, stock, task.gamma, task.frame_skip / world.last_tick, episode.terms)
+    assign(episode.stock, stock)
+    reward, values = 0.0, as_doubles(priced)
+    for term in range(len(values)):
+        values[term] = as_doubles(episode.terms)[term] * as_doubles(task.weights)[term]
+    _add_up(as_doubles(episode.summary.priced), values)
+    for term in range(len(values)):
+        reward += values[term]
     episode.summary.reward += reward
     return reward
 
@@ -165,7 +171,7 @@ def _open_step(world: World, step: Step, index: int) -> int:
     if episode.phase == Phase.READY:
         episode.phase, world.ticks_due = Phase.STEPPING, task.frame_skip
         if not world.ships[PLAYER].mind.in_command:
-            give_orders(world.ships[PLAYER].orders, step.actions[index])
+            assign(world.ships[PLAYER].orders, step.orders[index])
     elif episode.phase == Phase.IDLE and task.restarts:
         episode.phase, episode.first_level, episode.swap = Phase.DUE, NOBODY, False
         return RUN_DUE
@@ -187,28 +193,52 @@ def _close(world: World, outlook: Outlook, step: Step, index: int) -> int:
     return 0
 
 
+@kernel
+def _fetch_episode(step: Step, index: int) -> None:
+    if index < len(step.episodes):
+        prefetch(step.episodes[index], _EPISODE_HEAD_BYTES)
+        counts = as_doubles(step.episodes[index].summary)[_RUNS_WON:]
+        prefetch(counts, 8 * len(counts))
+
+
+@kernel
+def _advance(
+    waters: Waters, step: Step, index: int, chart: Chart, observation: NDArray[np.float32], new_step: bool
+) -> int:
+    world, outlook = waters.worlds[index], waters.desk[0].outlook
+    flags = _open_step(world, step, index) if new_step else 0
+    phase = step.episodes[index].phase
+    if rarely(phase != Phase.STEPPING) and phase != Phase.FRESH and phase != Phase.ADVISING:
+        return flags
+    if rarely(not play(waters, index, chart, phase == Phase.ADVISING)):
+        return WAITING
+    prefetch(observation, 4 * len(observation))
+    fetching.fetch_head(waters, index + 2)
+    sense(world, chart, world.ships[PLAYER], outlook, EVERYTHING)
+    _fetch_episode(step, index + 1)
+    fetching.fetch_rest(waters, index + 1)
+    flags = _close(world, outlook, step, index)
+    normalise(outlook, observation)
+    return flags
+
+
+@kernel
+def _advance_all(
+    waters: Waters, step: Step, first: int, end: int, observations: NDArray[np.float32], new_step: bool
+) -> int:
+    flags = 0
+    for index in range(first, end):
+        if new_step and index % BLOCK_WORLDS == 0:
+            touch_pages(waters, index)
+            for ahead in range(index + BLOCK_WORLDS, index + 2 * BLOCK_WORLDS, 8):  # another core last had these
+                prefetch_item(step.orders, ahead)
+                prefetch_item(step.rewards, ahead)
+        flags |= _advance(waters, step, index, chart_of(waters, index), observations[index], new_step)
+    return flags
+
+
 @entry
 def advance(share: Share, first: int, end: int, observations: NDArray[np.float32], new_step: bool) -> int:
     """Play each world's step, or go on with whatever is unfinished, and observe those that finish."""
-    (waters, step, _, _), flags = unpack(share), 0
-    outlook = waters.desk[0].outlook
-    for index in range(first, end):
-        world, chart = waters.worlds[index], chart_of(waters, index)
-        if new_step:
-            flags |= _open_step(world, step, index)
-        phase = step.episodes[index].phase
-        if phase != Phase.STEPPING and phase != Phase.FRESH and phase != Phase.ADVISING:
-            continue
-        fetching.fetch_head(waters, index + 3)
-        if not play(waters, index, chart, phase == Phase.ADVISING):
-            flags |= WAITING
-            continue
-        fetching.fetch_probed_cells(waters, index + 1)
-        sense(world, chart, world.ships[PLAYER], outlook, EVERYTHING)
-        fetching.fetch_marks(waters, index + 1)
-        normalise(outlook, observations[index])
-        flags |= _close(world, outlook, step, index)
-        if index + 1 < len(observations):
-            prefetch(step.episodes[index + 1], _EPISODE_HEAD_BYTES)
-            prefetch(observations[index + 1], 4 * observations.shape[1])
-    return flags
+    waters, step, _, _ = unpack(share)
+    return _advance_all(waters, step, first, end, observations, new_step)

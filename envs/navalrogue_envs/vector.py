@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue_envs.batched import BatchControls, batch_metadata
-from navalrogue_envs.episodes import ENDED, TERMINATED, TRUNCATED
+from navalrogue_envs.episodes import ENDED, Observations
 from navalrogue_envs.observation import action_space, observation_space
 from navalrogue_envs.options import check_start
+from navalrogue_envs.reports import Flags
 from navalrogue_envs.screens import RENDER_SIZE, Frame, Screen
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 
 Info = dict[str, Any]
-Flags = NDArray[np.bool_]
 
 _MODES = {name: mode for mode in AutoresetMode for name in (mode.value, mode.name.lower())}
 
@@ -41,7 +41,7 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
         self.metadata = batch_metadata(self.simulation) | {"autoreset_mode": autoreset_mode}
         self.render_mode = render_mode
         self._screen = Screen(self.simulation, render_mode, self.metadata["render_modes"], render_size)
-        self.simulation.task["restarts"] = autoreset_mode is AutoresetMode.NEXT_STEP
+        self.simulation.task["restarts"] = self._restarts = autoreset_mode is AutoresetMode.NEXT_STEP
         self.num_envs = self.simulation.count
         self._everyone, self._nobody = np.ones(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
         self.single_observation_space = observation_space(self.simulation.observation, self.simulation.layout)
@@ -62,14 +62,13 @@ class NavalRogueVectorEnv(BatchControls, VectorEnv[NDArray[Any], Any, Any]):
 
     def step(self, actions: Any) -> tuple[NDArray[Any], NDArray[np.float64], Flags, Flags, Info]:
         simulation, observations = self.simulation, self.simulation.new_observations()
-        if self.autoreset_mode is not AutoresetMode.NEXT_STEP and (idle := simulation.idle()).any():
+        if not self._restarts and (idle := simulation.idle()).any():
             raise ResetNeeded(
                 f"world {idle.argmax()} has no episode in progress: reset it, with options['reset_mask']"
             )
         any_ended = simulation.step(actions, observations) & ENDED
         if any_ended:
-            terminated, truncated = simulation.flags == TERMINATED, simulation.flags == TRUNCATED
-            info = simulation.reporter.batched(simulation.episodes, simulation.flags)
+            terminated, truncated, info = simulation.reporter.batched(simulation.episodes, simulation.flags)
         else:
             terminated, truncated, info = self._nobody.copy(), self._nobody.copy(), {}
         if any_ended and self.autoreset_mode is AutoresetMode.SAME_STEP:

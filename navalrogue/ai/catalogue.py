@@ -36,6 +36,7 @@ class NodeType:
     function: Callable[..., Any] | None = None
     instant: bool = False  # a leaf that never returns RUNNING
     standard: bool = False  # built into BehaviorTree.CPP, so editors have it already
+    expedition: bool = False
 
 
 NODE_TYPES: dict[str, NodeType] = {}
@@ -55,7 +56,7 @@ def leaf(
         ports = tuple(PortType(p.name, p.annotation, p.default) for p in parameters if p.name not in CONTEXT)
         assert len(ports) <= MAX_NODE_PORTS and name not in NODE_TYPES
         description = " ".join((function.__doc__ or "").split())
-        traits = instant or category == "Condition", standard
+        traits = instant or category == "Condition", standard, expedition
         NODE_TYPES[name] = NodeType(name, Kind.LEAF, category, description, ports, (0, 0), function, *traits)
         LEAVES.append(NODE_TYPES[name])
         return (expedition_kernel if expedition else kernel)(function)

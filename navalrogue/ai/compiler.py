@@ -10,7 +10,7 @@ import navalrogue.ai.leaves  # noqa: F401  (registers them)
 from navalrogue.ai.catalogue import GENERIC_TAGS, LEAVES, MANY, NODE_TYPES, REQUIRED, SUBTREE, NodeType, PortType
 from navalrogue.ai.links import link
 from navalrogue.ai.reader import MAX_DEPTH, SHIPPED, Element, Library
-from navalrogue.ai.table import Key, Kind, Node, Source
+from navalrogue.ai.table import Key, Kind, Node, Quick, Source
 from navalrogue.ai.values import TRUTHS, Value, key_in, parse_value
 from navalrogue.errors import NavalRogueError, unknown
 from navalrogue.kernels.records import Records, zeros
@@ -122,6 +122,7 @@ class _Compiler:
         node["kind"], node["parent"], node["end"] = node_type.kind, parent, len(self.nodes)
         node["children"], node["last_child"] = len(added), max(added, default=0)
         node["leaf"] = LEAVES.index(node_type) if node_type.kind == Kind.LEAF else 0
+        node["quick"], node["first_port"] = _quick_way(node_type, node), node["ports"][0]
         if node_type.kind in (Kind.CONSIDER, Kind.OPTION):  # the Utility reads their ports as it scores
             self.table[parent]["parts"] |= node["parts"]
             node["per_target"] |= (node["ports"]["source"] == Source.TARGET_SENSE).any()
@@ -216,6 +217,12 @@ class _Compiler:
                 known = dict.fromkeys([*scope.constants, *(self.readers[key][2] for key in sorted(self.written))])
                 hint = "pass it to the subtree, or set _autoremap" if name in known else unknown("key", name, known)
                 raise element.error(f"no node writes {{{name}}} on this blackboard: {hint}")
+
+
+def _quick_way(node_type: NodeType, node: Any) -> Quick:
+    if node["live_ports"] == 1 and node["ports"]["source"][0] in (Source.BOARD, Source.SENSE):
+        return {"Is": Quick.IS, "Check": Quick.CHECK}.get(node_type.name, Quick.NO)
+    return Quick.EXPEDITION if node_type.expedition else Quick.NO
 
 
 def _type_of(element: Element) -> NodeType:

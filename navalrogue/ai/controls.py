@@ -4,24 +4,25 @@ Each is visited when it is ticked (`child` is ENTERING) and again as each child 
 child to tick next, or with its own status. `fresh` says that the child was idle before this tick.
 """
 
-from navalrogue.ai.table import ENTERING, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS, Brain, Kind, Mark, Status
+from navalrogue.ai.table import ENTERING, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS, Brain, Kind, Status
 from navalrogue.kernels.jit import kernel
 from navalrogue.state import TICKS_PER_S
 
 
 @kernel
-def stop(mark: Mark, status: Status) -> None:
-    mark.status, mark.cursor, mark.skips, mark.count, mark.timer = status, 0, 0, 0, 0
+def stop(brain: Brain, index: int) -> None:
+    mark = brain.marks[index]
+    brain.statuses[index], mark.cursor, mark.skips, mark.count, mark.timer = IDLE, 0, 0, 0, 0
 
 
 @kernel
 def halt(brain: Brain, first: int, end: int) -> None:
     """Make idle the sibling subtrees from `first` to `end`, interrupting whatever runs in them."""
     while first < end:
-        mark = brain.marks[first]
-        following = first + 1 if mark.status == RUNNING else brain.nodes[first].end
-        stop(mark, IDLE)
-        first = following
+        status = brain.statuses[first]
+        if status != IDLE:
+            stop(brain, first)
+        first = first + 1 if status == RUNNING else brain.nodes[first].end
 
 
 @kernel
@@ -85,7 +86,7 @@ def parallel(brain: Brain, index: int, child: int, status: Status) -> int:
             return FAILURE
     following = index + 1 if child == ENTERING else brain.nodes[child].end
     while following < node.end:
-        if brain.marks[following].status != SUCCESS and brain.marks[following].status != FAILURE:
+        if brain.statuses[following] != SUCCESS and brain.statuses[following] != FAILURE:
             return following
         following = brain.nodes[following].end
     if mark.skips == node.children:

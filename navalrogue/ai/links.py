@@ -49,6 +49,8 @@ def link(table: Records, instant: Sequence[bool]) -> None:
         kind, is_last = kinds[parent], node == lasts[parent]
         if linked[parent] or kind not in _HEEDS_RUNNING or (kind == Kind.SERVICE and is_last):
             running_tops[node] = running_tops[parent]
+        if kind == Kind.SERVICE and not is_last:
+            exits[node] = [(node, status, entries[ends[node]]) for status in (SUCCESS, FAILURE)]
         for way, status in enumerate((SUCCESS, FAILURE) if linked[parent] else ()):
             carries_on = status == _CARRIES_ON.get(kind) and not is_last
             passed_up = exits[parent][_RESULTS[kind][way] == FAILURE]

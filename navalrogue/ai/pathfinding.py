@@ -1,17 +1,26 @@
 """A* over the lanes. A step costs its sailing time, so a route bends to keep the wind astern."""
 
-import numpy as np
+from typing import Any
 
 from navalrogue.kernels.bits import members
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, scaled
 from navalrogue.state import NOBODY, PATH_POINTS, Chart, Ship, World
-from navalrogue.world.lanes import can_pass, lane_centre_m, lane_stride, lane_width_m, open_lane_near
+from navalrogue.world.lanes import (
+    EAST,
+    LANE_BITS,
+    LANE_MASK,
+    NORTH,
+    can_pass,
+    lane_centre_m,
+    lane_stride,
+    lane_width_m,
+    open_lane_near,
+)
 
 _ONWARD, _HEAP, _STEP_MS, _TIME = range(4)  # rows of the chart's scratch; each search leaves the last blank
 _SETTLED = -1
-_EAST, _NORTH = np.tile((-1, 0, 1), 3), np.repeat((-1, 0, 1), 3)  # of the nine ways from a lane
-_LANE_BITS = 20  # a heap entry is an estimate in milliseconds, above a lane
+_BLANK = 1 << 62  # above any entry of the heap, which is an estimate in milliseconds above a lane
 _LANES_PER_POINT = 2
 
 
@@ -27,14 +36,13 @@ def _push(chart: Chart, size: int, entry: int) -> None:
 @kernel
 def _pop(chart: Chart, size: int) -> int:
     """The least entry of a heap that holds `size` afterwards."""
-    least, last, place = chart.scratch[_HEAP, 0], chart.scratch[_HEAP, size], 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += child + 1 < size and chart.scratch[_HEAP, child + 1] < chart.scratch[_HEAP, child]
-        if chart.scratch[_HEAP, child] >= last:
-            break
-        chart.scratch[_HEAP, place], place = chart.scratch[_HEAP, child], child
-    chart.scratch[_HEAP, place] = last
+    heap: Any = chart.scratch[_HEAP]
+    least, last, place = int(heap[0]), heap[size], 0
+    heap[size] = _BLANK
+    while 2 * place + 1 < size:  # The gap sinks to the bottom, which needs no branch that is hard to guess.
+        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
+        heap[place], place = heap[child], child
+    _push(chart, place, last)
     return least
 
 
@@ -62,12 +70,12 @@ def _expand(world: World, chart: Chart, ship: Ship, lane: int, start_m: complex,
         is_quicker = (known_ms == 0) | (time_ms + chart.scratch[_STEP_MS, way] < known_ms)
         better |= int(is_quicker & can_pass(chart, lane, east, north)) << way
     for way in members(better):
-        east, north = _EAST[way], _NORTH[way]
+        east, north = EAST[way], NORTH[way]
         other, other_ms = lane + east + north * stride, time_ms + chart.scratch[_STEP_MS, way]
         if size < stride * stride:
             chart.scratch[_TIME, other], chart.scratch[_ONWARD, other] = other_ms, lane
             estimate_ms = other_ms + passage_ms(world, ship, lane_m + _step_m(world, east, north) - start_m)
-            _push(chart, size, (estimate_ms << _LANE_BITS) | other)
+            _push(chart, size, (estimate_ms << LANE_BITS) | other)
             size += 1
     return size
 
@@ -77,12 +85,12 @@ def _search(world: World, chart: Chart, ship: Ship, start: int, goal: int) -> bo
     """Search from the goal back to the start, leaving in each lane the one to sail to next."""
     stride, start_m = lane_stride(world), lane_centre_m(world, start)
     for way in range(9):
-        chart.scratch[_STEP_MS, way] = passage_ms(world, ship, -_step_m(world, _EAST[way], _NORTH[way]))
+        chart.scratch[_STEP_MS, way] = passage_ms(world, ship, -_step_m(world, EAST[way], NORTH[way]))
     chart.scratch[_TIME, goal], chart.scratch[_ONWARD, goal], chart.scratch[_HEAP, 0] = 1, goal, goal
     size, lane, lowest, highest = 1, NOBODY, goal, goal
     while size and lane != start:
         size -= 1
-        lane = _pop(chart, size) & ((1 << _LANE_BITS) - 1)
+        lane = _pop(chart, size) & LANE_MASK
         if lane != start and chart.scratch[_TIME, lane] != _SETTLED:
             size = _expand(world, chart, ship, lane, start_m, size)
             lowest, highest = min(lowest, lane), max(highest, lane)

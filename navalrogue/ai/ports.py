@@ -1,8 +1,9 @@
 """Reads the values of a node's ports: literals, blackboard entries, senses and named places."""
 
-from navalrogue.ai.table import Desk, Node, Place, Source
+from navalrogue.ai.table import Desk, Node, Place, Port, Source
 from navalrogue.expedition_state import SiteKind
 from navalrogue.kernels.bits import has, members
+from navalrogue.kernels.hints import inlined
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import as_floats, assign
 from navalrogue.rules.expedition.kits import kit_of, leader_of
@@ -10,6 +11,8 @@ from navalrogue.senses.features import CONTACT_FEATURES
 from navalrogue.senses.sightings import known_site_m, nearest_site, slot_of
 from navalrogue.senses.survey import knows_of_boss, nearest_crate
 from navalrogue.state import NOBODY, PLAYER, Ship, World
+
+_USUAL_PORTS = 3
 
 
 @kernel
@@ -73,11 +76,26 @@ def locate(world: World, ship: Ship, place: int) -> complex:
 
 
 @kernel
+def read_number(ship: Ship, port: Port, desk: Desk) -> float:
+    """Of a port that names a sense of the ship's own, or a blackboard entry."""
+    return ship.mind.board[port.index].real if port.source == Source.BOARD else as_floats(desk.outlook)[port.index]
+
+
+@kernel
+@inlined
 def read_ports(world: World, ship: Ship, node: Node, desk: Desk) -> bool:
     """Put the ports' values on the desk. False if one names a place that is not known."""
-    assign(desk.values, node.literals)
+    for number in range(_USUAL_PORTS):
+        desk.values[number] = node.literals[number]
+    if node.port_count > _USUAL_PORTS:
+        assign(desk.values, node.literals)
+    return not node.live_ports or _read_live_ports(world, ship, node, desk)
+
+
+@kernel
+def _read_live_ports(world: World, ship: Ship, node: Node, desk: Desk) -> bool:
     for number in members(node.live_ports):
-        port = node.ports[number]
+        port = node.ports[number] if number else node.first_port
         if port.source == Source.BOARD:
             desk.values[number] = ship.mind.board[port.index]
         elif port.source == Source.PLACE:

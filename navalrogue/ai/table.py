@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from navalrogue.kernels.records import Array, Complex64, Float32, Int8, Int16, Int32
+from navalrogue.kernels.records import LINE_BYTES, Array, Complex64, Float32, Int8, Int16, Int32
 from navalrogue.senses.features import Outlook
 from navalrogue.state import Rules
 
@@ -13,6 +13,8 @@ MARK_GROUP_BITS = 2  # a bit of a mind's footprint stands for four marks
 # What a node returns. They are plain integers because a control node returns either one of them or a child.
 IDLE, RUNNING, SUCCESS, FAILURE, SKIPPED = 0, -1, -2, -3, -4
 Status = int
+
+STATUS_PLANE, SHOWN_PLANE = 0, 1  # of a batch's `statuses`
 
 ENTERING = -1  # in place of a child: the node is being ticked from above
 
@@ -46,6 +48,15 @@ class Kind(IntEnum):
     TIMEOUT = 25
     DELAY = 26
     COOLDOWN = 27
+
+
+class Quick(IntEnum):
+    """Leaves that the interpreter can pass through without a full visit. They keep nothing in their marks."""
+
+    NO = 0
+    IS = 1  # of a sense or a blackboard entry
+    CHECK = 2  # of the same, between fixed bounds
+    EXPEDITION = 3  # it fails while the expedition's systems are off
 
 
 class Source(IntEnum):
@@ -100,36 +111,37 @@ class Exit:
 class Node:
     """Nodes lie in depth-first order, so a node's first child follows it and its next sibling is at `end`."""
 
-    kind: Int16
+    kind: Int8
+    quick: Int8  # a Quick
     leaf: Int16  # index among the compiled leaves
     parent: Int16
     end: Int16
     last_child: Int16
     children: Int16
     parts: Int16  # of the outlook, which its ports read
-    port_count: Int16
     live_ports: Int16  # as bits: those that are not literals
+    port_count: Int8
     per_target: bool  # an Option that is scored once for each foe in sight
     linked: bool  # the links stand for it, so that its children's results never need to visit it
     resumes: bool  # when it is ticked, all it does is tick the child at its mark's cursor, or else its first
     entry: Int16  # the node at which a tick of this one really starts
     running_top: Int16  # the highest node that is running just because this one is
     exits: Annotated[Array[Exit], 2]  # for success, and for failure
+    first_port: Port  # a copy, as most visits then read one line of the processor's cache
     literals: Annotated[Array[Complex64], MAX_NODE_PORTS]
     ports: Annotated[Array[Port], MAX_NODE_PORTS]
+
+    padded_to = LINE_BYTES
 
 
 class Mark:
     """One ship's state in one node. Stopping a node zeroes `cursor`, `skips`, `count` and `timer`."""
 
-    status: Int8
-    shown: Int8  # what the node last returned, if it was visited to say so
     cursor: Int16  # the child in progress
     skips: Int16
     count: Int16
     timer: Int32
     kept: Int32  # survives a stop
-    shown_tick: Int32  # one more than the tick of `shown`
     score: Float32
 
 
@@ -146,6 +158,8 @@ class Brain(NamedTuple):
 
     nodes: Array[Node]
     marks: Array[Mark]
+    statuses: Array[Status]  # a node that is IDLE has nothing to stop
+    shown: Array[Status]  # what each returned in the last decision, if it was visited to say so
     desk: Desk
 
 

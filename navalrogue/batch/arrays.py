@@ -1,33 +1,47 @@
 """Owns the arrays of a batch of worlds, and the table of the trees that sail in them."""
 
-import itertools
 import math
 import mmap
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.links import fill_in_statuses
-from navalrogue.ai.table import FAILURE, RUNNING, SUCCESS, Desk, Mark, Node
+from navalrogue.ai.table import FAILURE, IDLE, RUNNING, SHOWN_PLANE, SUCCESS, Desk, Mark, Node
 from navalrogue.batch.pilots import Pilot, are_alike
 from navalrogue.batch.waters import Waters
 from navalrogue.errors import NavalRogueError
 from navalrogue.kernels.jit import COMPILED
-from navalrogue.kernels.records import Records, dtype_of, for_kernels, without, zeros
+from navalrogue.kernels.records import (
+    LINE_BYTES,
+    PAGE_BYTES,
+    Records,
+    dtype_of,
+    for_kernels,
+    offset_of,
+    without,
+    zeros,
+)
 from navalrogue.layouts import STANDARD, Layout
 from navalrogue.packing import pack_rules
+from navalrogue.senses.outlook import PROBE_COUNT
 from navalrogue.settings import Settings
 from navalrogue.settings.hand_made import HandMade
-from navalrogue.state import NOBODY, SCRATCH_ROWS, TRAIL_CELLS, Cell, Chart, Mission, World
+from navalrogue.state import NOBODY, SCRATCH_ROWS, Cell, Chart, Field, Mission, Rules, World
 from navalrogue.world.lanes import lanes_across
 from navalrogue.world.routes import KEPT_FIELDS
+from navalrogue.world.shore import lay_chart
 from navalrogue.world.sources.survey import survey
+from navalrogue.world.tiles import shore_squared, tiles_shape
 from navalrogue.world.workshop import Workshop, make_workshops
 
 MAX_BYTES = 1 << 36
 _SPARSE_BYTES = 1 << 27  # below this, the speed of huge pages is worth their memory
+# Of a world, before its main page. That takes in the wares, and the ships start at the start of a line.
+_COLD_BYTES = offset_of(Rules, "wares") - (offset_of(Rules, "wares") - offset_of(World, "ships")) % LINE_BYTES
 
 PLAIN_WORLD = without(dtype_of(World), "expedition")  # entries compile without the expedition's kernels for it
 _STATUS_NAMES = {RUNNING: "running", SUCCESS: "success", FAILURE: "failure"}
@@ -49,8 +63,10 @@ class Saved(NamedTuple):
 
     world: Records
     cells: Records
+    shore: Records
     lanes: Records
     marks: Records
+    statuses: Records
     trees: dict[int, Tree]  # by the root that the ships' minds hold
     hand_made: Records | None = None  # the heights of such a chart, for the later runs of a campaign
 
@@ -64,12 +80,19 @@ def copy_of(records: Records) -> Records:
     return raw(records).copy().view(records.dtype)
 
 
-def _sparse_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Records:
-    """For an array that is mostly never written. Numpy asks for huge pages, which one write would fill."""
+def _paged_zeros(
+    shape: tuple[int, ...], dtype: np.dtype[Any], first_bytes: int = 0, sparse: bool = False
+) -> Records:
+    """A page starts after its first so many bytes.
+
+    `sparse` is for an array that is mostly never written. Numpy asks for huge pages, which one write would fill.
+    """
     size_bytes = math.prod(shape) * dtype.itemsize
-    if size_bytes < _SPARSE_BYTES:
-        return np.zeros(shape, dtype)
-    return np.frombuffer(mmap.mmap(-1, size_bytes, access=mmap.ACCESS_COPY), dtype).reshape(shape)
+    if sparse and size_bytes >= _SPARSE_BYTES:
+        space = np.frombuffer(mmap.mmap(-1, size_bytes + PAGE_BYTES, access=mmap.ACCESS_COPY), np.uint8)
+    else:
+        space = np.zeros(size_bytes + PAGE_BYTES, np.uint8)
+    return np.ndarray(shape, dtype, space, -(space.ctypes.data + first_bytes) % PAGE_BYTES)
 
 
 def _grown(array: Records, shape: tuple[int, ...], blank: Callable[..., Records] = np.zeros) -> Records:
@@ -87,12 +110,16 @@ class Batch:
         self.count, self.layout = count, layout
         self.threads = min(threads, count)
         self.capacity = Capacity()
-        self.worlds = for_kernels(_sparse_zeros((count,), dtype_of(World)))
+        self.worlds = for_kernels(_paged_zeros((count,), dtype_of(World), _COLD_BYTES, sparse=True))
+        self.worlds["tick"] = 0  # so that the pages which every step reads are given out side by side
         self.cells = zeros(Cell, (count, 0, 0))
+        self.shores = np.zeros((count, 0, 0), np.uint8)
         self.lanes = np.zeros((count, 0), np.uint8)
         self.routes = np.zeros((count, 0, 0), np.uint16)
-        self.trails = np.zeros((count, TRAIL_CELLS), np.int32)
+        self.fields = zeros(Field, (count, KEPT_FIELDS))
+        self.probed = np.zeros((count, PROBE_COUNT), np.int32)
         self.marks = zeros(Mark, (count, 0, 0))
+        self.statuses = np.zeros((count, 0, 2, 0), np.int8)
         self.nodes = zeros(Node, 0)
         self.trees: dict[int, Tree] = {}
         self.frame_skips = np.zeros(0, np.int64)  # for each node: its pilot's, or 0 in any other tree
@@ -132,7 +159,8 @@ class Batch:
         frame_skip = tree.frame_skip if isinstance(tree, Pilot) else 0
         self.frame_skips = np.append(self.frame_skips, [frame_skip] * len(tree.table))
         self.has_pilots |= frame_skip > 0
-        self.nodes = for_kernels(np.concatenate([raw(self.nodes), raw(tree.table)]).view(self.nodes.dtype))
+        self.nodes = _grown(self.nodes, (root + len(tree.table),), _paged_zeros)
+        raw(self.nodes)[root:] = raw(tree.table)
         self._grow(Capacity(nodes=len(tree.table)))
         return root
 
@@ -141,26 +169,38 @@ class Batch:
         if capacity == self.capacity and not needed.nodes:
             return
         size, lanes, fields, ships, _, nodes = capacity
-        bytes_needed = count * (self.worlds.itemsize + size * size * self.cells.itemsize + lanes * fields * 2)
+        bytes_needed = count * (self.worlds.itemsize + 2 * size * size + lanes * fields * 2)
         if bytes_needed > MAX_BYTES:
             raise NavalRogueError(
                 f"{count} worlds of {size} cells need {bytes_needed >> 30} GiB; the limit is {MAX_BYTES >> 30}"
             )
         self.capacity = capacity
         self.cells = _grown(self.cells, (count, size, size))
+        self.shores = _grown(self.shores, (count, *tiles_shape(size)), _paged_zeros)
         self.lanes = _grown(self.lanes, (count, lanes))
-        self.routes = _grown(self.routes, (count, fields, lanes), _sparse_zeros)
+        self.routes = _grown(self.routes, (count, fields, lanes), partial(_paged_zeros, sparse=True))
         self.marks = _grown(self.marks, (count, ships, nodes))
+        self.statuses = _grown(self.statuses, (count, ships, 2, nodes))
         self._share_out()
 
     def _share_out(self) -> None:
-        count, lanes = self.count, self.capacity.lanes
+        lanes = self.capacity.lanes
         worlds = self.worlds if self.capacity.extended or not COMPILED else self.worlds.view(PLAIN_WORLD)
-        shared: tuple[Any, ...] = (worlds, self.cells, self.lanes, self.routes, self.trails, self.marks, self.nodes)
-        edges = [count * thread // self.threads for thread in range(self.threads + 1)]
+        shared: tuple[Any, ...] = (
+            worlds,
+            self.cells,
+            self.shores,
+            self.lanes,
+            self.routes,
+            self.fields,
+            self.probed,
+            self.marks,
+            self.statuses,
+            self.nodes,
+        )
         self.waters = [
-            Waters(first, end, *shared, np.zeros((SCRATCH_ROWS, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
-            for first, end in itertools.pairwise(edges)
+            Waters(*shared, np.zeros((SCRATCH_ROWS, lanes), np.int64), zeros(Desk, 1))  # type: ignore[call-arg]
+            for _ in range(self.threads)
         ]
         self.workshops = make_workshops(self.threads, self.capacity.size_cells, self.hand_made)
 
@@ -174,8 +214,26 @@ class Batch:
 
     def chart(self, index: int) -> Chart:
         return Chart(
-            self.cells[index], self.lanes[index], self.routes[index], self.waters[0].scratch, self.trails[index]
+            self.cells[index],
+            self.shores[index],
+            self.lanes[index],
+            self.routes[index],
+            self.fields[index],
+            self.probed[index],
+            self.waters[0].scratch,
         )
+
+    def forget_routes(self, index: int) -> None:
+        self.fields["extent"][index] = 0
+
+    def lay_chart(self, index: int, cubes: Records) -> None:
+        """Give a world these heights, and the soundings that follow from them."""
+        water_height = int(self.worlds["rules"]["terrain"]["water_height_cubes"][index])
+        lay_chart(self.chart(index), np.array(cubes, np.uint8, order="C"), self.workshops[0].bytes, water_height)
+
+    def shore_squared(self, index: int) -> Records:
+        """The squared distance in cells from each [row, column] of a world to land, up to 121."""
+        return shore_squared(self.shores[index], int(self.worlds["rules"]["terrain"]["size_cells"][index]))
 
     def save(self, index: int) -> Saved:
         world = self.worlds[index : index + 1]
@@ -189,8 +247,10 @@ class Batch:
         return Saved(
             copy_of(world),
             copy_of(self.cells[index, :size, :size]),
+            self.shores[index][tuple(map(slice, tiles_shape(size)))].copy(),
             self.lanes[index, :lanes].copy(),
             copy_of(marks),
+            self.statuses[index, :ships, :, : marks.shape[1]].copy(),
             trees,
             self.hand_made.get(int(rules["source"]["chart_key"])),
         )
@@ -201,8 +261,12 @@ class Batch:
             self._shelve(saved.world["rules"][0], saved.hand_made)
         roots = {old: self.plant(tree) for old, tree in saved.trees.items()}
         raw(self.worlds)[index] = raw(saved.world)[0]
-        self.marks[index], self.routes[index] = np.zeros((), self.marks.dtype), 0
-        for array, part in ((self.cells, saved.cells), (self.lanes, saved.lanes), (self.marks, saved.marks)):
+        self.marks[index], self.statuses[index] = np.zeros((), self.marks.dtype), IDLE
+        self.forget_routes(index)
+        parts = saved.cells, saved.shore, saved.lanes, saved.marks, saved.statuses
+        for array, part in zip(
+            (self.cells, self.shores, self.lanes, self.marks, self.statuses), parts, strict=True
+        ):
             raw(array)[index][tuple(map(slice, part.shape))] = raw(part)
         seated = self.worlds["ships"]["mind"]["root"][index, : len(saved.marks)]
         seated[:] = [roots.get(root, NOBODY) for root in seated.tolist()]
@@ -211,6 +275,7 @@ class Batch:
         """Give a ship the tree at `root`, with no memory."""
         minds = self.worlds["ships"]["mind"][index]
         minds[ship], self.marks[index, ship] = np.zeros((), minds.dtype), np.zeros((), self.marks.dtype)
+        self.statuses[index, ship] = IDLE
         minds["root"][ship], minds["in_command"][ship] = root, in_command
         minds["target"][ship] = minds["waiting_at"][ship] = NOBODY
 
@@ -220,9 +285,7 @@ class Batch:
     def node_statuses(self, index: int, ship: int) -> list[str]:
         """What each node of a ship's tree returned in its last decision; "inactive" if it was not ticked."""
         tree = self.tree_of(index, ship)
-        decided_tick = self.worlds["ships"]["mind"]["decided_tick"][index, ship]
-        marks = self.marks[index, ship, : len(tree.nodes) if tree else 0]
-        shown = np.where(marks["shown_tick"] == decided_tick + 1, marks["shown"], 0)
+        shown = self.statuses[index, ship, SHOWN_PLANE, : len(tree.nodes) if tree else 0]
         statuses = fill_in_statuses(tree.table, shown.tolist()) if tree else []
         return [_STATUS_NAMES.get(status, "inactive") for status in statuses]
 

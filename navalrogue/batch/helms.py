@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.actions import Actions, are_valid, check_actions, give_orders
-from navalrogue.ai.table import RUNNING
+from navalrogue.ai.table import RUNNING, SHOWN_PLANE
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.pilots import Pilot
 from navalrogue.batch.seats import Floats, Indices, answer_python_leaves, describe_seats
@@ -39,7 +39,7 @@ def _muster(waters: Waters, frame_skips: Indices, muster: Indices) -> tuple[int,
     for index in range(len(waters.worlds)):
         world = waters.worlds[index]
         for seat in members(world.undecided):
-            ship, mark = world.ships[seat], waters.marks[index][seat][0]
+            ship = world.ships[seat]
             mind = ship.mind
             if mind.waiting_at == NOBODY:
                 continue
@@ -48,7 +48,7 @@ def _muster(waters: Waters, frame_skips: Indices, muster: Indices) -> tuple[int,
                 continue
             world.undecided &= ~bit(seat)
             world.restless |= bit(seat) if frame_skips[mind.root] % DECISION_TICKS else 0
-            mind.waiting_at, mark.shown, mark.shown_tick = NOBODY, RUNNING, world.tick + 1
+            mind.waiting_at, waters.statuses[index][seat][SHOWN_PLANE][0] = NOBODY, RUNNING
             if not keep_station(world, ship) and not world.tick % frame_skips[mind.root]:
                 muster[_WORLD, listed], muster[_SHIP, listed], muster[_ROOT, listed] = index, seat, mind.root
                 # A ship that is relaunched has a new mind, but the marks of the one that sank.

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from navalrogue.ai.interpreter import decide
-from navalrogue.ai.table import Brain
+from navalrogue.ai.table import IDLE, SHOWN_PLANE, STATUS_PLANE, Brain
 from navalrogue.batch import fetching
 from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.bits import bit, members
+from navalrogue.kernels.hints import apart
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import assign, clear, clear_sparingly
+from navalrogue.kernels.records import assign, clear, clear_sparingly, flat
 from navalrogue.rules.expedition.clock import set_out
 from navalrogue.rules.start import commission_ships, work_out_scales
 from navalrogue.rules.tick import tick
@@ -55,7 +56,19 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
         mind.target = mind.waiting_at = NOBODY
         for node in range(len(marks)):
             clear(marks[node])
+        statuses = flat(waters.statuses[index][seat])
+        for place in range(len(statuses)):
+            statuses[place] = IDLE
     return fault
+
+
+@kernel
+@apart
+def _decide(waters: Waters, index: int, chart: Chart, seat: int) -> bool:
+    world, marks, planes = waters.worlds[index], waters.marks[index][seat], waters.statuses[index][seat]
+    nodes = waters.nodes[world.ships[seat].mind.root :]
+    brain = Brain(nodes, marks, planes[STATUS_PLANE], planes[SHOWN_PLANE], waters.desk[0])
+    return decide(world, chart, world.ships[seat], brain)
 
 
 @kernel
@@ -64,10 +77,8 @@ def decide_all(waters: Waters, index: int, chart: Chart) -> bool:
     world = waters.worlds[index]
     for seat in members(world.undecided):
         ship = world.ships[seat]
-        if ship.mind.root != NOBODY:
-            brain = Brain(waters.nodes[ship.mind.root :], waters.marks[index][seat], waters.desk[0])
-            if not decide(world, chart, ship, brain):
-                continue
+        if ship.mind.root != NOBODY and not _decide(waters, index, chart, seat):
+            continue
         world.undecided &= ~bit(seat)
     return not world.undecided
 
@@ -87,11 +98,11 @@ def play(waters: Waters, index: int, chart: Chart, decide_only: bool) -> bool:
         if decide_only:
             return True
         if is_first:
-            fetching.fetch_player(waters, index + 2)
+            fetching.fetch_player(waters, index + 1)
         to_decision = 1 if world.restless else DECISION_TICKS - world.tick % DECISION_TICKS
         played = tick(world, chart, min(world.ticks_due, to_decision))
         if is_first:
-            fetching.fetch_others(waters, index + 1)
+            fetching.fetch_soundings(waters, index + 1)
         is_first, ended = False, world.outcome != Outcome.NONE
         world.ticks_due = 0 if ended else world.ticks_due - played
         world.must_look = ended or world.tick % DECISION_TICKS == 0

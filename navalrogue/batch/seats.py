@@ -7,7 +7,7 @@ from navalrogue.actions import write_mask
 from navalrogue.ai.compiler import Tree
 from navalrogue.ai.plugins import Reply, Seats
 from navalrogue.ai.ports import read_ports
-from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, Key
+from navalrogue.ai.table import MAX_NODE_PORTS, RUNNING, STATUS_PLANE, Key
 from navalrogue.batch.arrays import Batch
 from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.jit import entry
@@ -69,7 +69,7 @@ def _answer(batch: Batch, tree: Tree, node: int, worlds: Indices, ships: Indices
     assert node_type.function is not None
     outlooks, observations, masks, values = describe_seats(batch, worlds, ships)
     inputs = {port.name: values[:, number] for number, port in enumerate(node_type.ports) if port.kind is not Key}
-    starting = batch.marks["status"][worlds, ships, node] != RUNNING
+    starting = batch.statuses[worlds, ships, STATUS_PLANE, node] != RUNNING
     position_m, heading = (batch.worlds["ships"][field][worlds, ships] for field in ("position_m", "heading"))
     known = starting, observations, masks, inputs, outlooks, position_m, heading
     reply: Reply = node_type.function(Seats(worlds.copy(), ships.copy(), *known, batch.layout))

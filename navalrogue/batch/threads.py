@@ -30,6 +30,11 @@ def limit_blas(threads: int = 1) -> AbstractContextManager[Any]:
     return limit
 
 
+def parts_of(count: int, threads: int) -> list[int]:
+    """Where each thread's part of the work starts, and then where the last ends."""
+    return [count * thread // threads for thread in range(threads + 1)]
+
+
 def start_thread(kernel: Callable[..., int], *arguments: Any) -> Future[int]:
     return _pool(os.getpid()).submit(kernel, *arguments)
 

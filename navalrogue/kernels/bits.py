@@ -7,6 +7,7 @@ from numba.core import cgutils, imputils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.memory import data_of
 
 Bits = int
 
@@ -73,3 +74,23 @@ type_callable(count)(lambda context: lambda bits: types.int64)
 @lower_builtin(count, types.Integer)  # type: ignore[untyped-decorator]
 def _count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(context.cast(builder, args[0], signature.args[0], types.int64))
+
+
+def at_most(figures: Any, limit: float) -> Bits:
+    """Which of the figures in a record's array of floats are no more than the limit."""
+    return sum(1 << index for index, figure in enumerate(figures) if figure <= limit)
+
+
+type_callable(at_most)(lambda context: lambda figures, limit: types.int64(figures, types.float64))
+
+
+@lower_builtin(at_most, types.NestedArray, types.float64)  # type: ignore[untyped-decorator]
+def _at_most(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    ir, length = cgutils.ir, signature.args[0].nitems
+    vector = ir.VectorType(ir.DoubleType(), length)
+    figures = builder.load(builder.bitcast(data_of(builder, args[0]), vector.as_pointer()), align=8)
+    limit = builder.insert_element(vector(None), args[1], cgutils.int32_t(0))
+    limits = builder.shuffle_vector(limit, limit, ir.VectorType(cgutils.int32_t, length)(None))
+    return builder.zext(
+        builder.bitcast(builder.fcmp_ordered("<=", figures, limits), ir.IntType(length)), ir.IntType(64)
+    )

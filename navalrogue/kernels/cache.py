@@ -19,6 +19,7 @@ from numba.core import caching, compiler, serialize
 
 from navalrogue.errors import NavalRogueError
 from navalrogue.files import write_atomically
+from navalrogue.kernels.linking import engine
 
 _GAME = Path(__file__).parent.parent
 _VIEWERS = (_GAME / "render", _GAME / "play")
@@ -66,9 +67,11 @@ class EntryCache(caching.NullCache):  # type: ignore[misc]
             stored = pickle.loads(self.path(signature, context).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
-        return compiler.CompileResult._rebuild(context, *stored)
+        return compiler.CompileResult._rebuild(context.subtarget(_internal_codegen=engine()), *stored)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:
+            # The last part lists the modules of numba's helpers, which would be imported for nothing.
+            stored = *compiled._replace(type_annotation="")._reduce()[:-1], ()
             with contextlib.suppress(NavalRogueError):
-                write_atomically(self.path(signature, compiled.target_context), serialize.dumps(compiled._reduce()))
+                write_atomically(self.path(signature, compiled.target_context), serialize.dumps(stored))

@@ -3,9 +3,6 @@
 An `@entry` is called from Python and cached on disk. A `@kernel` is compiled into the entries that call it,
 and stays a plain function when Python calls it. Neither may allocate, and a kernel's array indices may not
 be negative.
-
-Stock numba optimises and emits every function together with all that it calls, so the work multiplies with
-the depth of the call tree. Here a kernel is only lowered, and its entry optimises the whole program once.
 """
 
 import functools
@@ -15,12 +12,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import codegen, compiler, cpu, ir, targetconfig, typed_passes, types, untyped_passes
+from numba.core import compiler, cpu, ir_utils, ssa, targetconfig, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
 from navalrogue.kernels.cache import EntryCache
+from navalrogue.kernels.linking import Lowered, WholeProgram, engine
+from navalrogue.kernels.lowering import KernelLowering
+from navalrogue.kernels.memory import lent
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,49 +29,8 @@ COMPILED: bool = not numba.config.DISABLE_JIT
 _SCALARS = {int: types.int64, float: types.float64, complex: types.complex128, bool: types.boolean}
 
 
-class _Lowered(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """One kernel's unoptimised code, which only remembers what it calls."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-
-class _WholeProgram(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """An entry and every kernel that it reaches, each linked once and private, so that LLVM may inline it."""
-
-    def finalize(self) -> None:
-        self._public = {f.name for f in self._final_module.functions if not f.is_declaration}
-        for library in self._linking_libraries:  # grows as it is read
-            if isinstance(library, _Lowered):
-                self._linking_libraries += set(library._linking_libraries) - set(self._linking_libraries)
-        super().finalize()
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.name not in self._public:
-                function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-        passes.run(self._final_module, builder)
-
-
-def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.UniTuple) and isinstance(index.dtype, types.Integer):
-        return types.UniTuple(types.uintp, index.count)
-    return types.uintp if isinstance(index, types.Integer) else index
-
-
-def _make_indices_unsigned(state: Any) -> None:
-    """Spares every array access numba's test for an index that counts from the end."""
-    for node, called in list(state.calltypes.items()):
-        is_access = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
-        if is_access and isinstance(called.args[0], types.Array):
-            del state.calltypes[node]
-            state.calltypes[node] = called.replace(
-                args=(called.args[0], _unsigned(called.args[1]), *called.args[2:])
-            )
+class _LoweringPass(typed_passes.NativeLowering):  # type: ignore[misc]
+    lowering_class = KernelLowering
 
 
 class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
@@ -80,24 +39,20 @@ class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     def _compile_core(self) -> Any:
         state = self.state
         with targetconfig.ConfigStack().enter(state.flags.copy()):
-            for stage in (
-                untyped_passes.TranslateByteCode,
-                untyped_passes.FixupArgs,
-                untyped_passes.IRProcessing,
-                untyped_passes.ReconstructSSA,
-                typed_passes.NopythonTypeInference,
-                typed_passes.PreLowerStripPhis,
-            ):
-                stage().run_pass(state)
-            _make_indices_unsigned(state)
-            typed_passes.NativeLowering().run_pass(state)
+            untyped_passes.TranslateByteCode().run_pass(state)
+            untyped_passes.FixupArgs().run_pass(state)
+            state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+            typed_passes.NopythonTypeInference().run_pass(state)
+            state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+            _LoweringPass().run_pass(state)
             typed_passes.NoPythonBackend().run_pass(state)
         return state.cr
 
 
 class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
-        self.state.library = _WholeProgram(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library = WholeProgram(engine(), self.state.func_id.func_qualname)
         self.state.library.enable_object_caching()
         return super().define_pipelines()
 
@@ -156,7 +111,7 @@ def _contexts(fastmath: bool) -> tuple[Any, Any, Any]:
 @functools.cache
 def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], fastmath: bool) -> Any:
     typing, target, flags = _contexts(fastmath)
-    library = _Lowered(target.codegen(), function.__qualname__)
+    library = Lowered(target.codegen(), function.__qualname__)
     pipeline = _KernelCompiler(typing, target, library, arguments, None, flags, {})
     return pipeline.compile_extra(function)
 
@@ -165,6 +120,18 @@ class _Call(templates.Signature):  # type: ignore[misc]
     def __repr__(self) -> str:
         """Numba formats each call's signature as it lowers it, and a record's type runs to many pages."""
         return f"(...) -> {type(self.return_type).__name__}"
+
+
+def _call_without_errors(context: Any, builder: Any, description: Any, args: Any) -> Any:
+    """Only a bounds check can make a kernel raise."""
+    function = context.declare_function(builder.module, description)
+    returned, error = function.function_type.args[:2]
+    with builder.goto_entry_block():
+        place = builder.alloca(returned.pointee)
+    builder.call(
+        function, [place, error(None), *context.get_arg_packer(description.argtypes).as_arguments(builder, args)]
+    )
+    return context.get_returned_value(builder, description.restype, builder.load(place))
 
 
 def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
@@ -179,7 +146,7 @@ def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
             declared = [_SCALARS.get(parameter.annotation) for parameter in signature.parameters.values()]
             given = signature.bind(*args, **kws).args
             # Scalars are converted to their annotation, so a kernel compiles once whatever its callers hold.
-            arguments = tuple(d or types.unliteral(g) for d, g in zip(declared, given, strict=True))
+            arguments = tuple(d or lent(types.unliteral(g)) for d, g in zip(declared, given, strict=True))
             if is_left_out(arguments):
                 returned = (
                     types.none if signature.return_annotation is None else _SCALARS[signature.return_annotation]
@@ -192,7 +159,9 @@ def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
             return context.get_constant_null(called.return_type)
         lowered = _lower(function, called.args, fastmath)
         context.add_linking_libs([lowered.library])
-        return context.call_internal(builder, lowered.fndesc, called, args)
+        if context.enable_boundscheck:
+            return context.call_internal(builder, lowered.fndesc, called, args)
+        return _call_without_errors(context, builder, lowered.fndesc, args)
 
     templates.infer_global(function, types.Function(Typing))
     lower_builtin(function, types.VarArg(types.Any))(call)

@@ -37,7 +37,8 @@ def draw_key(stream: Stream) -> int:
 
 @kernel
 def draw_below(stream: Stream, limit: int) -> int:
-    return draw_key(stream) % limit
+    key = draw_key(stream)
+    return key % limit if limit & limit - 1 else key & limit - 1  # the same, but far quicker
 
 
 @kernel

@@ -10,11 +10,13 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from navalrogue.kernels.jit import COMPILED, kernel
+from navalrogue.kernels.memory import ANY_WORDS, array_at, data_of, is_plain_array, lengths_of
 
 T = TypeVar("T")
 
 Records = NDArray[Any]
 
+LINE_BYTES, PAGE_BYTES = 64, 4096  # the units in which a processor fetches memory, and finds it
 _BLOCK_WORDS = 128
 
 Byte = Annotated[int, np.uint8]
@@ -30,8 +32,6 @@ class Array(Protocol[T]):
 
     @property
     def shape(self) -> tuple[int, ...]: ...
-    @property
-    def flat(self) -> Any: ...
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, index: int | tuple[int, ...], /) -> T: ...
@@ -60,8 +60,15 @@ def fields_of(record: type) -> dict[str, Any]:
 
 @functools.cache
 def dtype_of(record: type) -> np.dtype[np.void]:
-    """The aligned structured dtype of an annotated class or a pydantic model."""
-    return np.dtype([(name, _field_dtype(hint)) for name, hint in fields_of(record).items()], align=True)
+    """The aligned structured dtype of an annotated class or a pydantic model.
+
+    A class with the attribute `padded_to` takes up a multiple of so many bytes.
+    """
+    fields = {name: _field_dtype(hint) for name, hint in fields_of(record).items()}
+    size, unit = np.dtype(list(fields.items()), align=True).itemsize, getattr(record, "padded_to", 1)
+    return np.dtype(
+        {"names": [*fields], "formats": [*fields.values()], "itemsize": size + -size % unit}, align=True
+    )
 
 
 def offset_of(record: type, field: str) -> int:
@@ -95,7 +102,7 @@ def named(records: Records) -> Any:
 
 
 def clear(record: Any) -> None:
-    """Set every field of `record` to zero."""
+    """Set every field of a record, or of the records in a record's array, to zero."""
     for name in record.dtype.names:
         record[name] = np.zeros((), record.dtype[name])
 
@@ -117,6 +124,13 @@ def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+@lower_builtin(clear, types.NestedArray)  # type: ignore[untyped-decorator]
+def _clear_items(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size = signature.args[0].nitems * signature.args[0].dtype.size
+    cgutils.memset(builder, data_of(builder, args[0]), context.get_constant(types.intp, size), 0)
+    return context.get_dummy_value()
+
+
 @lower_builtin(assign, types.Record, types.Record)  # type: ignore[untyped-decorator]
 def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.raw_memmove(builder, *args, context.get_constant(types.intp, signature.args[0].size), 1)
@@ -132,24 +146,24 @@ def _assign_items(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _flat(record: Any, scalar: type) -> Any:
+def _view(record: Any, scalar: type) -> Any:
     return np.void.getfield(record, np.dtype((scalar, record.itemsize // np.dtype(scalar).itemsize)), 0)
 
 
 def as_floats(record: Any) -> NDArray[np.float32]:
     """A record whose fields are all float32, as one array that shares its memory."""
-    floats: NDArray[np.float32] = _flat(record, np.float32)
+    floats: NDArray[np.float32] = _view(record, np.float32)
     return floats
 
 
 def as_doubles(record: Any) -> NDArray[np.float64]:
     """The same for float64."""
-    doubles: NDArray[np.float64] = _flat(record, np.float64)
+    doubles: NDArray[np.float64] = _view(record, np.float64)
     return doubles
 
 
-def _as_words(record: Any) -> NDArray[np.int64]:
-    words: NDArray[np.int64] = _flat(record, np.int64)
+def _as_words(record: Any) -> NDArray[np.uint64]:
+    words: NDArray[np.uint64] = _view(record, np.uint64)
     return words
 
 
@@ -158,7 +172,7 @@ def clear_sparingly(record: Any) -> None:
     """`clear` without writing to the parts that are blank already, which then need take up no memory."""
     words = _as_words(record)
     for first in range(0, len(words), _BLOCK_WORDS):
-        block, bits = words[first : first + _BLOCK_WORDS], 0
+        block, bits = words[first : first + _BLOCK_WORDS], np.uint64(0)
         for place in range(len(block)):
             bits |= block[place]
         for place in range(len(block) if bits else 0):
@@ -166,38 +180,44 @@ def clear_sparingly(record: Any) -> None:
 
 
 def _flat_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.return_type)(context, builder)
-    size = signature.return_type.dtype.bitwidth // 8
-    stride, count = (context.get_constant(types.intp, n) for n in (size, signature.args[0].size // size))
-    data = builder.bitcast(args[0], array.data.type)
-    context.populate_array(array, data=data, shape=[count], strides=[stride], itemsize=stride, meminfo=None)
-    return array._getvalue()
+    array = signature.return_type
+    data = builder.bitcast(args[0], context.get_data_type(array.dtype).as_pointer())
+    return array_at(context, builder, array, data, [8 * signature.args[0].size // array.dtype.bitwidth])
 
 
 type_callable(as_floats)(lambda context: lambda record: types.Array(types.float32, 1, "C"))
 type_callable(as_doubles)(lambda context: lambda record: types.Array(types.float64, 1, "C"))
-type_callable(_as_words)(lambda context: lambda record: types.Array(types.int64, 1, "C"))
+type_callable(_as_words)(lambda context: lambda record: types.Array(ANY_WORDS, 1, "C"))
 lower_builtin(_as_words, types.Record)(_flat_view)
 lower_builtin(as_floats, types.Record)(_flat_view)
 lower_builtin(as_doubles, types.Record)(_flat_view)
 
 
-def prefetch(record: Any, size_bytes: int) -> None:
-    """Start fetching the head of a record or an array into the processor's cache."""
+def spare(dtype: Any) -> Any:
+    """A record to work in, which lasts until the kernel returns. It starts full of junk."""
+    return named(np.zeros(1, dtype))[0]
 
 
-type_callable(prefetch)(lambda context: lambda record, size_bytes: types.none)
+type_callable(spare)(lambda context: lambda dtype: dtype.dtype)
 
 
-@lower_builtin(prefetch, types.Record, types.Integer)  # type: ignore[untyped-decorator]
-@lower_builtin(prefetch, types.Array, types.Integer)  # type: ignore[untyped-decorator]
-def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    ir, int32 = cgutils.ir, cgutils.int32_t
-    prototype = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
-    fetch = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
-    is_array = isinstance(signature.args[0], types.Array)
-    start = context.make_array(signature.args[0])(context, builder, args[0]).data if is_array else args[0]
-    start = builder.bitcast(start, cgutils.voidptr_t)
-    with cgutils.for_range_slice(builder, args[1].type(0), args[1], args[1].type(64)) as (offset, _):
-        builder.call(fetch, [builder.gep(start, [offset]), int32(0), int32(3), int32(1)])  # read, keep, data
-    return context.get_dummy_value()
+@lower_builtin(spare, types.DType)  # type: ignore[untyped-decorator]
+def _spare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        record = builder.alloca(context.get_data_type(signature.return_type))
+    record.align = 32
+    return record
+
+
+def flat(array: Any) -> Any:
+    """A C-ordered array's items in one row that shares their memory."""
+    return array.reshape(-1)
+
+
+type_callable(flat)(lambda context: lambda array: array.copy(ndim=1) if is_plain_array(array) else None)
+
+
+@lower_builtin(flat, types.Array)  # type: ignore[untyped-decorator]
+def _in_one_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    count = functools.reduce(builder.mul, lengths_of(builder, args[0], range(signature.args[0].ndim)))
+    return array_at(context, builder, signature.return_type, data_of(builder, args[0]), [count])

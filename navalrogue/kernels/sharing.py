@@ -10,6 +10,7 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from navalrogue.kernels.jit import COMPILED
+from navalrogue.kernels.memory import array_at
 
 Counters = NDArray[np.int64]
 
@@ -70,7 +71,7 @@ def address_of(entry: Any, *arguments: Any) -> int:
 
 
 def call(address: int, arguments: tuple[Any, ...]) -> int:
-    """The arguments must have the very types that `address_of` was given."""
+    """The arguments must have the types that `address_of` was given, but a parcel is passed by its address."""
     return _uncompiled[address](*arguments)
 
 
@@ -79,7 +80,7 @@ type_callable(call)(lambda context: lambda address, arguments: types.int64)
 
 @lower_builtin(call, types.Integer, types.BaseTuple)  # type: ignore[untyped-decorator]
 def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kinds, convention = tuple(signature.args[1]), context.call_conv
+    kinds, convention = tuple(map(types.unliteral, signature.args[1])), context.call_conv
     function = builder.inttoptr(args[0], convention.get_function_type(types.int64, kinds).as_pointer())
     status, result = convention.call_function(
         builder, function, types.int64, kinds, cgutils.unpack_tuple(builder, args[1])
@@ -108,8 +109,5 @@ def _place_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(rows_at, types.Integer, types.UniTuple)  # type: ignore[untyped-decorator]
 def _rows_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows, size = context.make_array(signature.return_type)(context, builder), cgutils.intp_t(4)
-    shape, data = cgutils.unpack_tuple(builder, args[1]), builder.inttoptr(args[0], rows.data.type)
-    strides = [builder.mul(shape[1], size), size]
-    context.populate_array(rows, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
-    return rows._getvalue()
+    data = builder.inttoptr(args[0], context.get_data_type(types.float32).as_pointer())
+    return array_at(context, builder, signature.return_type, data, cgutils.unpack_tuple(builder, args[1]))

@@ -49,10 +49,7 @@ def relative(vector: complex, heading: complex) -> complex:
 
 @kernel
 def turned(vector: complex, turn: complex) -> complex:
-    """`vector * turn`, without numba's slow care for infinities."""
-    return complex(
-        vector.real * turn.real - vector.imag * turn.imag, vector.real * turn.imag + vector.imag * turn.real
-    )
+    return vector * turn
 
 
 @kernel

@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from navalrogue.actions import Actions
 from navalrogue.ai import Tree
 from navalrogue.batch.arrays import Batch
-
-LAST_LEVEL = 2**31 - 1
+from navalrogue.state import LAST_LEVEL
 
 
 class Setup(BaseModel):

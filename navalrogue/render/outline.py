@@ -51,6 +51,7 @@ from navalrogue.rules.expedition.sites import known_sites
 from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
 from navalrogue.state import PLAYER, Side, World
+from navalrogue.world.tiles import Bytes
 
 _FOCAL, _HORIZON = 44.0, 15.0
 _ASTERN, _ALOFT, _SWING_RAD = 2.4, 1.75, 1.2  # the first two in hull lengths
@@ -69,7 +70,7 @@ def _place_lens(lens: Lens, world: World) -> None:
 
 
 @fast_kernel
-def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uint16], column: int) -> None:
+def _draw_ground(canvas: Canvas, lens: Lens, world: World, shore: Bytes, column: int) -> None:
     """The rays of all lanes climb the picture together, each striding on until the ground reaches its row.
 
     Land astern of the ship is drawn flat, so that it hides nothing.
@@ -81,7 +82,7 @@ def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uin
     for row in range(SCENE_ROWS - 1, -1, -1):
         slope, sea_m = (row + 0.5 - lens.horizon) / lens.focal, 1 / max(sea_nearness(lens, row), 1 / VIEW_M)
         while True:
-            colour, layers = sound(world, cells, start.real + ahead_m * east, start.imag + ahead_m * north)
+            colour, layers = sound(world, shore, start.real + ahead_m * east, start.imag + ahead_m * north)
             ground_m = where(ahead_m > flat_m, layers * world.rules.terrain.layer_m, 0.0)
             short = (ground_m < lens.height_m - slope * ahead_m) & (ahead_m < sea_m - 0.01)
             if not anywhere(short):
@@ -186,7 +187,7 @@ def draw_views(
         world, features = sitting.worlds[index], sitting.features[index]
         _place_lens(lens, world)
         for column in range(0, SIZE, LANES):
-            _draw_ground(canvas, lens, world, sitting.cells[index], column)
+            _draw_ground(canvas, lens, world, sitting.shores[index], column)
         stain_ground(world, canvas, lens, False)
         _draw_sighted(canvas, lens, world, models, actors[0])
         _draw_gunfire(canvas, lens, world)

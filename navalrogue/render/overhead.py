@@ -40,17 +40,19 @@ from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
 from navalrogue.senses.features import FEATURE_INDEX
 from navalrogue.state import PLAYER, Ship, Side, World
+from navalrogue.world.tiles import Bytes
 
 _RIM = SCENE_ROWS / 2 - 1.5
 _HULLS = (0xFFFFFF, 0xFF2818, 0xC050FF, 0x700018)  # by livery
 _BOW, _SHOT, _AIM, _WIND = 0xFFC0A0, 0x000000, 0x80FF80, 0x80FFFF
+_NUDGE = 0.01 + 0.01j  # the player's bow lies on a pixel's corner, where rounding would make it flicker
 _WAY_TO_PORT = FEATURE_INDEX["ports.0.known"]
 
 
 @fast_kernel
 def _from_centre(offset: complex) -> complex:
     """The place on the picture that is so many pixels ahead and to port."""
-    return CENTRE - complex(offset.imag, offset.real)
+    return CENTRE + _NUDGE - complex(offset.imag, offset.real)
 
 
 @fast_kernel
@@ -59,14 +61,14 @@ def _place(ship: Ship, point_m: complex) -> complex:
 
 
 @fast_kernel
-def _draw_ground(canvas: Canvas, lens: Lens, world: World, cells: NDArray[np.uint16]) -> None:
+def _draw_ground(canvas: Canvas, lens: Lens, world: World, shore: Bytes) -> None:
     ship = world.ships[PLAYER]
     middle, ahead = scaled(ship.position_m, world.cells_per_m), scaled(ship.heading, PIXEL_M * world.cells_per_m)
     for row in range(SCENE_ROWS):
         abeam = middle + scaled(ahead, CENTRE.imag - row - 0.5)
         for column in range(0, SIZE, LANES):
             to_port = (CENTRE.real - column) - centres()
-            colour, _ = sound(world, cells, abeam.real - to_port * ahead.imag, abeam.imag + to_port * ahead.real)
+            colour, _ = sound(world, shore, abeam.real - to_port * ahead.imag, abeam.imag + to_port * ahead.real)
             store(canvas.solids, row_start(lens.stride, row) + column, colour)
 
 
@@ -153,7 +155,7 @@ def draw_maps(first: int, end: int, lenses: Array[Lens], canvas: Canvas, sitting
     for place in range(first, end):
         index = sitting.chosen[place]
         world, features = sitting.worlds[index], sitting.features[index]
-        _draw_ground(canvas, lens, world, sitting.cells[index])
+        _draw_ground(canvas, lens, world, sitting.shores[index])
         lens.position_m, lens.facing = world.ships[PLAYER].position_m, world.ships[PLAYER].heading
         stain_ground(world, canvas, lens, True)
         for port in members(world.ships[PLAYER].lookout.ports):

@@ -30,6 +30,7 @@ from navalrogue.render.lanes import (
 )
 from navalrogue.senses.features import ALL_FEATURES, FEATURE_INDEX
 from navalrogue.state import World
+from navalrogue.world.tiles import FARTHEST_SQUARED, Bytes, place_of
 
 SIZE = 64
 SCENE_ROWS = 58  # the gauges are under these
@@ -104,22 +105,26 @@ class Sitting(NamedTuple):
 
     chosen: NDArray[np.int64]
     worlds: Array[World]
-    cells: NDArray[np.uint16]  # [world, row, column]: `Cell` records, with `cubes` in the low byte
+    shores: Bytes  # each world's soundings
     features: Numbers  # [world, feature]: the vector observations
     images: NDArray[np.uint8]  # [place in `chosen`, row, column and channel]
 
 
 @fast_kernel
-def sound(world: World, cells: NDArray[np.uint16], x: Floats, y: Floats) -> tuple[Ints, Floats]:
+def sound(world: World, shore: Bytes, x: Floats, y: Floats) -> tuple[Ints, Floats]:
     """The colour, and the layers above the sea, at places given in cells."""
     last = world.rules.terrain.size_cells - 0.001
     column, row = least(most(x, 0.0), last), least(most(y, 0.0), last)
-    cell = gather(cells, to_ints(row) * cells.shape[1] + to_ints(column))
-    layers = (cell & 255) + (1 - world.rules.terrain.water_height_cubes)
-    sea = (_SHALLOWS_SQUARED - least(cell >> 8, _SHALLOWS_SQUARED)) * _SHOALING + _DEEP
+    found = gather(shore, place_of(shore.shape[1], to_ints(row), to_ints(column)))
+    layers, sea = (
+        found - FARTHEST_SQUARED,
+        (_SHALLOWS_SQUARED - least(found, _SHALLOWS_SQUARED)) * _SHOALING + _DEEP,
+    )
     land = where(layers > 1, _GRASS - least(layers, 24) * _UPHILL, _SAND)
     beyond = (column != x) | (row != y)
-    return where(beyond, _BEYOND, where(cell > 255, sea, land)), where(beyond, 0.0, most(to_floats(layers), 0.0))
+    return where(beyond, _BEYOND, where(found > FARTHEST_SQUARED, land, sea)), where(
+        beyond, 0.0, most(to_floats(layers), 0.0)
+    )
 
 
 @fast_kernel

@@ -1,12 +1,13 @@
 """Damage, sinking and crates. Ships sink only after every ball has flown, so fatal volleys can cross."""
 
 from navalrogue.kernels.bits import bit, has, members
+from navalrogue.kernels.hints import apart
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_below
 from navalrogue.kernels.vectors import squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.lagoon import is_shut
-from navalrogue.state import ENEMY_TEAM, NOBODY, EventKind, Role, Ship, World
+from navalrogue.state import DECISION_S, ENEMY_TEAM, NOBODY, PLAYER, TOP_SPEED_MPS, EventKind, Role, Ship, World
 from navalrogue.world.seating import flagship_of
 
 
@@ -38,6 +39,7 @@ def hurt(world: World, ship: Ship, damage: float, by: int) -> float:
 
 
 @kernel
+@apart
 def sink(world: World, ship: Ship) -> None:
     world.afloat &= ~bit(ship.index)
     world.awake &= ~bit(ship.index)
@@ -61,10 +63,23 @@ def take_gold(ship: Ship, gold: int) -> None:
 
 
 @kernel
+@apart
+def is_crate_in_reach(world: World) -> bool:
+    """Whether any ship could collect one before the next decision."""
+    reach_m = world.rules.loot.pickup_m + TOP_SPEED_MPS * DECISION_S
+    for seat in members(world.awake & world.teams[PLAYER]):
+        for index in members(world.floating):
+            if squared(world.crates[index].position_m - world.ships[seat].position_m) <= reach_m * reach_m:
+                return True
+    return False
+
+
+@kernel
+@apart
 def collect_crates(world: World, ship: Ship) -> int:
     """Returns how many."""
     pickup_m, collected = world.rules.loot.pickup_m, 0
-    for index in members(world.floating):
+    for index in members(world.floating if ship.team == PLAYER else 0):
         crate = world.crates[index]
         if squared(crate.position_m - ship.position_m) <= pickup_m * pickup_m:
             world.floating &= ~bit(index)

@@ -1,6 +1,7 @@
 """How a run ends, and the upgrades offered for a victory."""
 
 from navalrogue.kernels.bits import bit, has
+from navalrogue.kernels.hints import apart
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_member
 from navalrogue.rules.trade import in_port
@@ -16,6 +17,7 @@ def _has_won(world: World) -> bool:
 
 
 @kernel
+@apart
 def _draw_offers(world: World) -> None:
     left = PERMANENT_WARES & ~world.ships[PLAYER].wares
     for _ in range(world.rules.run.victory_offers):

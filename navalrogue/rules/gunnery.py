@@ -3,6 +3,7 @@
 import math
 
 from navalrogue.kernels.bits import bit, members
+from navalrogue.kernels.hints import apart, rarely
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import draw_between
 from navalrogue.kernels.vectors import clamp, length, scaled, small_turn
@@ -10,6 +11,7 @@ from navalrogue.rules.events import report
 from navalrogue.rules.expedition.kits import reload_change
 from navalrogue.rules.expedition.munitions import guns_are_idle, loaded_shot, spend_volley
 from navalrogue.rules.sailing import port_sign, to_ticks, top_speed_mps, velocity_mps
+from navalrogue.rules.vicinity import could_come_within
 from navalrogue.state import MAX_BALLS, TICK_S, Ball, EventKind, Ship, Side, World
 
 GUN_DECK = 0.7  # the share of the hull's length along which the guns stand
@@ -24,7 +26,7 @@ def nearest_foe(world: World, ship: Ship) -> Ship:
 @kernel
 def arc(world: World, ship: Ship) -> float:
     """How far the held guns are raised, from 0 to 1."""
-    held_s = (world.tick - ship.held_tick) * TICK_S if ship.gun_side != Side.NONE else 0.0
+    held_s = (world.tick - ship.held_tick) * TICK_S * abs(port_sign(ship.gun_side))
     return clamp(held_s / world.rules.guns.charge_s, 0.0, 1.0)
 
 
@@ -35,7 +37,7 @@ def reload_s(world: World, ship: Ship) -> float:
 
 @kernel
 def reload_left_s(world: World, ship: Ship) -> float:
-    return (ship.loaded_tick - world.tick) * TICK_S if ship.loaded_tick > world.tick else 0.0
+    return max(ship.loaded_tick - world.tick, 0) * TICK_S
 
 
 @kernel
@@ -69,7 +71,10 @@ def _foes_within_reach(world: World, ship: Ship, ball: Ball) -> int:
     """Every foe that could come near the ball before it falls, whatever either does."""
     targets, flight_s = 0, fall_s(world, ball)
     margin_m = 2 * world.hull_radius_m + world.rules.boss.near_miss_m
-    for index in members(world.afloat & ~world.teams[ship.team]):
+    reach_m = 1.5 * length(ball.velocity_mps) * flight_s + margin_m
+    for index in members(
+        could_come_within(world, ship.position_m, reach_m, 1.5 * flight_s) & ~world.teams[ship.team]
+    ):
         foe = world.ships[index]
         closing_mps = length(ball.velocity_mps) + top_speed_mps(world, foe)
         if length(foe.position_m - ship.position_m) < 1.5 * closing_mps * flight_s + margin_m:
@@ -100,9 +105,11 @@ def fire_balls(world: World, ship: Ship, outward: complex, reach_m: float, balls
         ball = world.balls[first + gun]
         _load_ball(world, ship, ball, outward, reach_m, (gun + 0.5) / balls - 0.5)
         ball.shot, ball.targets = shot, world.balls[first].targets if gun else _foes_within_reach(world, ship, ball)
+        world.plot.spared = (world.plot.spared if first + gun else -1) & ~ball.targets
 
 
 @kernel
+@apart
 def _fire(world: World, ship: Ship) -> None:
     guns, abeam = world.rules.guns, ship.heading * complex(0.0, port_sign(ship.gun_side))
     fire_balls(world, ship, abeam, range_m(world, ship, arc(world, ship)), guns.balls, loaded_shot(world, ship))
@@ -116,8 +123,8 @@ def _fire(world: World, ship: Ship) -> None:
 @kernel
 def work_guns(world: World, ship: Ship) -> None:
     """Any change of the order is a release, which fires if the cooldown is over."""
-    if ship.orders.guns == ship.gun_side:
-        return
-    if ship.gun_side != Side.NONE and world.tick >= ship.loaded_tick and not guns_are_idle(world, ship):
+    changes = ship.orders.guns != ship.gun_side
+    is_released = changes & (ship.gun_side != Side.NONE) & (world.tick >= ship.loaded_tick)
+    if rarely(is_released) and not guns_are_idle(world, ship):
         _fire(world, ship)
-    ship.gun_side, ship.held_tick = ship.orders.guns, world.tick
+    ship.gun_side, ship.held_tick = ship.orders.guns, world.tick if changes else ship.held_tick

@@ -1,9 +1,40 @@
-"""Anchor, sails and rudder. Reads a ship's orders and the wind; writes the step that it wants to take."""
+"""Anchor, sails and rudder. Reads a ship's orders and the wind; writes the steps that it wants to take."""
 
+from typing import Annotated
+
+import numpy as np
+
+from navalrogue.kernels.hints import inlined, rarely
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.vectors import clamp, dot, either_way, scaled, small_turn, turned
+from navalrogue.kernels.records import Array, dtype_of
+from navalrogue.kernels.vectors import clamp, dot, scaled, small_turn, turned
 from navalrogue.rules.expedition.kits import speed_lost_mps, top_speed_gain_mps, turn_lost_radps
-from navalrogue.state import TICK_S, TICKS_PER_S, Sails, Ship, Side, World
+from navalrogue.state import DECISION_TICKS, TICK_S, TICKS_PER_S, Ship, World
+
+# Tables, as the processor cannot guess a branch on an order.
+_SIGNS = np.array([0.0, 1.0, -1.0, 0.0])  # by Side, and by Sails
+_GATHERS_WAY = np.array([1.0, -1.0])  # by whether the anchor holds
+
+_ForEachTick = Annotated[Array[float], DECISION_TICKS]
+
+
+class Legs:
+    """How a ship would sail the next few ticks, if nothing were in the way. All are worked out side by side."""
+
+    sail_before: _ForEachTick
+    sail: _ForEachTick
+    way: _ForEachTick
+    turning_radps: _ForEachTick
+    turn_cos: _ForEachTick
+    turn_sin: _ForEachTick
+    heading_east: _ForEachTick
+    heading_north: _ForEachTick
+    speed_mps: _ForEachTick
+    east_m: _ForEachTick
+    north_m: _ForEachTick
+
+
+LEGS = dtype_of(Legs)
 
 
 @kernel
@@ -14,13 +45,13 @@ def to_ticks(seconds: float) -> int:
 @kernel
 def port_sign(side: int) -> float:
     """1 for port, -1 for starboard and 0 for neither."""
-    return either_way(side == Side.PORT, side == Side.STARBOARD)
+    return float(_SIGNS[side & 3])  # an event's amount may be any number
 
 
 @kernel
 def hauling(sails: int) -> float:
     """1 for an order to lower the sails, -1 to furl them and 0 to hold them."""
-    return either_way(sails == Sails.LOWER, sails == Sails.FURL)
+    return float(_SIGNS[sails])
 
 
 @kernel
@@ -35,6 +66,13 @@ def speed_under_sail_mps(world: World, ship: Ship, heading: complex, sail: float
 
 
 @kernel
+def present_top_speed_mps(world: World, ship: Ship) -> float:
+    """No less than the ship can make as it is."""
+    wind_mps = world.wind_mps
+    return ship.base_speed_mps + abs(wind_mps.real) + abs(wind_mps.imag) + top_speed_gain_mps(world, ship)
+
+
+@kernel
 def top_speed_mps(world: World, ship: Ship) -> float:
     """More than the ship can make, even if it buys an upgrade."""
     wind_mps = world.wind_mps
@@ -42,9 +80,14 @@ def top_speed_mps(world: World, ship: Ship) -> float:
 
 
 @kernel
-def turn_rate_radps(world: World, ship: Ship) -> float:
-    usual_radps = ship.turn_radps * (1 - world.rules.sailing.full_sail_turn_loss * ship.sail)
+def _turn_rate_radps(world: World, ship: Ship, sail: float) -> float:
+    usual_radps = ship.turn_radps * (1 - world.rules.sailing.full_sail_turn_loss * sail)
     return usual_radps - turn_lost_radps(world, ship, usual_radps)
+
+
+@kernel
+def turn_rate_radps(world: World, ship: Ship) -> float:
+    return _turn_rate_radps(world, ship, ship.sail)
 
 
 @kernel
@@ -54,19 +97,53 @@ def anchor_ordered(ship: Ship) -> bool:
 
 
 @kernel
-def _work_anchor(world: World, ship: Ship) -> None:
-    """An order takes effect once it has stood for the whole delay. Arithmetic here is quicker than branches."""
-    ticks = (ship.anchor_ticks + 1) * ((ship.orders.anchor != 0) != ship.anchored)
-    takes_effect = (ticks != 0) & (ticks >= world.scales.anchor_delay_ticks)
-    ship.anchored, ship.anchor_ticks = ship.anchored != takes_effect, ticks * (not takes_effect)
-    ship.way = clamp(ship.way + (1 - 2 * ship.anchored) * world.scales.way_per_tick, 0.0, 1.0)
+def _ticks_to_anchor_change(world: World, ship: Ship) -> int:
+    """Before the one in which an order takes effect, which is once it has stood for the whole delay."""
+    waiting = max(world.scales.anchor_delay_ticks - ship.anchor_ticks - 1, 0)
+    return waiting + DECISION_TICKS * ((ship.orders.anchor != 0) == ship.anchored)
 
 
 @kernel
-def sail(world: World, ship: Ship) -> None:
-    _work_anchor(world, ship)
-    ship.turning_radps = port_sign(ship.orders.rudder) * turn_rate_radps(world, ship)
-    ship.heading = turned(ship.heading, small_turn(ship.turning_radps * TICK_S))
-    ship.sail = clamp(ship.sail + hauling(ship.orders.sails) * ship.sail_per_s * TICK_S, 0.0, 1.0)
-    ship.speed_mps = ship.way * speed_under_sail_mps(world, ship, ship.heading, ship.sail)
-    ship.step_m = scaled(ship.heading, ship.speed_mps * TICK_S)
+def work_anchor(world: World, ship: Ship, ticks: int) -> None:
+    if rarely(_ticks_to_anchor_change(world, ship) < ticks):
+        ship.anchored = not ship.anchored
+    ship.anchor_ticks = (ship.anchor_ticks + ticks) * ((ship.orders.anchor != 0) != ship.anchored)
+
+
+@kernel
+@inlined
+def _plan_rigging(world: World, ship: Ship, legs: Legs, ticks: int) -> None:
+    sail, way, hauled = ship.sail, ship.way, hauling(ship.orders.sails) * ship.sail_per_s * TICK_S
+    change_tick = _ticks_to_anchor_change(world, ship)
+    for leg in range(ticks):
+        legs.sail_before[leg], sail = sail, clamp(sail + hauled, 0.0, 1.0)
+        gathered = _GATHERS_WAY[int(ship.anchored) ^ int(leg >= change_tick)] * world.scales.way_per_tick
+        way = clamp(way + gathered, 0.0, 1.0)
+        legs.sail[leg], legs.way[leg] = sail, way
+
+
+@kernel
+@inlined
+def plan_legs(world: World, ship: Ship, legs: Legs, ticks: int) -> None:
+    _plan_rigging(world, ship, legs, ticks)
+    for leg in range(ticks):
+        turning_radps = port_sign(ship.orders.rudder) * _turn_rate_radps(world, ship, legs.sail_before[leg])
+        turn = small_turn(turning_radps * TICK_S)
+        legs.turning_radps[leg], legs.turn_cos[leg], legs.turn_sin[leg] = turning_radps, turn.real, turn.imag
+    heading = ship.heading
+    for leg in range(ticks):
+        heading = turned(heading, complex(legs.turn_cos[leg], legs.turn_sin[leg]))
+        legs.heading_east[leg], legs.heading_north[leg] = heading.real, heading.imag
+    for leg in range(ticks):
+        heading = complex(legs.heading_east[leg], legs.heading_north[leg])
+        speed_mps = legs.way[leg] * speed_under_sail_mps(world, ship, heading, legs.sail[leg])
+        step_m = scaled(heading, speed_mps * TICK_S)
+        legs.speed_mps[leg], legs.east_m[leg], legs.north_m[leg] = speed_mps, step_m.real, step_m.imag
+
+
+@kernel
+def take_leg(ship: Ship, legs: Legs, leg: int) -> None:
+    """Set the ship on it. It has yet to move."""
+    ship.sail, ship.way, ship.turning_radps = legs.sail[leg], legs.way[leg], legs.turning_radps[leg]
+    ship.heading, ship.speed_mps = complex(legs.heading_east[leg], legs.heading_north[leg]), legs.speed_mps[leg]
+    ship.step_m = complex(legs.east_m[leg], legs.north_m[leg])

@@ -1,19 +1,24 @@
 """Balls in flight. Each tick's path is swept against hulls and land, so that nothing tunnels."""
 
 from navalrogue.kernels.bits import members
+from navalrogue.kernels.hints import apart
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import assign, prefetch
-from navalrogue.kernels.vectors import clamp, length, relative, scaled, squared
+from navalrogue.kernels.records import assign
+from navalrogue.kernels.vectors import clamp, length, lesser, relative, scaled, squared
 from navalrogue.rules.damage import hurt, rouse_fleet
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.effects import damage_spared, is_evaded
-from navalrogue.rules.expedition.lagoon import is_barred
+from navalrogue.rules.expedition.lagoon import barrier_nearness, is_barred
+from navalrogue.rules.gunnery import fall_s
 from navalrogue.rules.sailing import top_speed_mps
 from navalrogue.state import NOBODY, TICK_S, TICKS_PER_S, TOP_SPEED_MPS, Ball, Chart, EventKind, Ship, World
-from navalrogue.world.chart import cell_at, land_free_m, land_height_m
+from navalrogue.world.chart import cell_at, land_height_m, sounding
+from navalrogue.world.tiles import FARTHEST_SQUARED, SHORE_CELLS
 
 LONG_FLIGHT_S = 2.3
-_LOOK_AHEAD_TICKS, _INSHORE_TICKS = 200, 6  # the most over open water, and then beyond it
+_LOOK_AHEAD_TICKS = 200
+_OFFSHORE_SQUARED = 9  # from this far off, in cells, it pays to skip ahead
+_ROUNDING = 1e-6
 MISS = 2.0  # later than any share of a tick
 
 
@@ -39,11 +44,16 @@ def meets_hull(world: World, ship: Ship, ball: Ball, step_m: complex, rise_m: fl
 
 
 @kernel
+def _samples(world: World, step_m: complex) -> int:
+    return 1 + int(1.5 * (abs(step_m.real) + abs(step_m.imag)) * world.cells_per_m)
+
+
+@kernel
 def _meets_land(
     world: World, chart: Chart, start_m: complex, start_height_m: float, step_m: complex, rise_m: float
 ) -> float:
     """The same for land, sampled at least twice a cell."""
-    samples = 1 + int(1.5 * (abs(step_m.real) + abs(step_m.imag)) * world.cells_per_m)
+    samples = _samples(world, step_m)
     for sample in range(1, samples + 1):
         share = sample / samples if sample < samples else 1.0
         height_m = land_height_m(world, chart, start_m + scaled(step_m, share))
@@ -88,7 +98,6 @@ def _move(world: World, ball: Ball, share: float) -> None:
     ball.height_m += share * _rise_m(world, ball.climb_mps)
     ball.climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
     ball.flown_s += TICK_S
-    ball.clear_ticks -= ball.clear_ticks > 0
 
 
 @kernel
@@ -97,31 +106,42 @@ def _rise_m(world: World, climb_mps: float) -> float:
 
 
 @kernel
+def _may_strike_land(world: World, chart: Chart, ball: Ball, seconds: float) -> bool:
+    """A tick's path is straight, and so lies a little below the parabola."""
+    gravity = world.rules.guns.gravity_mps2
+    height_m = ball.height_m + seconds * (ball.climb_mps - gravity * seconds / 2) - gravity * TICK_S * TICK_S / 4
+    return land_height_m(world, chart, ball.position_m + scaled(ball.velocity_mps, seconds)) >= height_m
+
+
+@kernel
 def _clear_ticks(world: World, chart: Chart, ball: Ball) -> int:
-    """Fly the ball a little way ahead, to the first tick in which the sea, land or the barrier could stop it."""
-    position_m, height_m, climb_mps = ball.position_m, ball.height_m, ball.climb_mps
-    step_m, ticks = scaled(ball.velocity_mps, TICK_S), 0
-    offshore = int(clamp(land_free_m(world, chart, position_m) / (length(step_m) + 1e-9), 0.0, _LOOK_AHEAD_TICKS))
-    while ticks < offshore + _INSHORE_TICKS:
-        rise_m = _rise_m(world, climb_mps)
-        if height_m + rise_m <= 0 or is_barred(world, position_m):
-            return ticks
-        if ticks >= offshore and _meets_land(world, chart, position_m, height_m, step_m, rise_m) != MISS:
-            return ticks
-        position_m, height_m, ticks = position_m + step_m, height_m + rise_m, ticks + 1
-        climb_mps -= world.rules.guns.gravity_mps2 * TICK_S
-    for ahead in range(0, _INSHORE_TICKS + 1, 3):  # by the next look, these will have come from memory
-        prefetch(cell_at(world, chart, position_m + scaled(step_m, ahead)), 1)
+    """Before the first tick in which the sea, land or the barrier could stop the ball."""
+    speed_mps = length(ball.velocity_mps) + _ROUNDING
+    seconds = lesser(fall_s(world, ball), 1 / (speed_mps * barrier_nearness(world, ball.position_m) + _ROUNDING))
+    ticks = int(clamp(seconds * TICKS_PER_S - _ROUNDING, 0.0, _LOOK_AHEAD_TICKS))
+    samples, sample = _samples(world, scaled(ball.velocity_mps, TICK_S)), 1
+    sample_s = TICK_S / samples
+    samples_per_cell = world.rules.terrain.cell_m / (speed_mps * sample_s)
+    while sample <= ticks * samples:
+        row, column = cell_at(world, ball.position_m + scaled(ball.velocity_mps, sample * sample_s))
+        found = sounding(chart, row, column)
+        if found > FARTHEST_SQUARED:
+            if _may_strike_land(world, chart, ball, sample * sample_s):
+                return (sample - 1) // samples
+        elif found >= _OFFSHORE_SQUARED:
+            sample += int((SHORE_CELLS[found] - 1.42) * samples_per_cell)
+        sample += 1
     return ticks
 
 
 @kernel
 def _free_ticks(world: World, ball: Ball) -> int:
     """Whole ticks in which the ball can meet neither sea, land nor hull, and so needs no tests."""
+    clear_ticks = max(ball.clear_ticks - 1, 0)
     if not ball.targets & world.afloat:
-        return int(ball.clear_ticks)
+        return clear_ticks
     speed_mps = length(ball.velocity_mps) + 1e-9
-    course, free_s = scaled(ball.velocity_mps, 1 / speed_mps), (ball.clear_ticks + 0.5) * TICK_S
+    course, free_s = scaled(ball.velocity_mps, 1 / speed_mps), (clear_ticks + 0.5) * TICK_S
     for index in members(ball.targets & world.afloat):
         ship = world.ships[index]
         place_m, ship_mps = relative(ship.position_m - ball.position_m, course), top_speed_mps(world, ship)
@@ -133,14 +153,16 @@ def _free_ticks(world: World, ball: Ball) -> int:
 
 
 @kernel
+@apart
 def _fly(world: World, chart: Chart, ball: Ball) -> bool:
     """Move a ball by one tick, or to whatever stops it. True if it flies on."""
     step_m, rise_m = scaled(ball.velocity_mps, TICK_S), _rise_m(world, ball.climb_mps)
-    ball.clear_ticks = ball.clear_ticks or _clear_ticks(world, chart, ball)
-    if not ball.clear_ticks and is_barred(world, ball.position_m):
+    ball.clear_ticks = ball.clear_ticks - 1 if ball.clear_ticks else _clear_ticks(world, chart, ball)
+    is_clear = ball.clear_ticks > 0
+    if not is_clear and is_barred(world, ball.position_m):
         _miss(world, ball, EventKind.LAND_HIT)
         return False
-    stop = MISS if ball.clear_ticks else _meets_land(world, chart, ball.position_m, ball.height_m, step_m, rise_m)
+    stop = MISS if is_clear else _meets_land(world, chart, ball.position_m, ball.height_m, step_m, rise_m)
     victim = NOBODY
     reach_m = world.hull_radius_m + abs(step_m.real) + abs(step_m.imag) + TOP_SPEED_MPS * TICK_S
     for index in members(ball.targets & world.afloat):
@@ -160,12 +182,32 @@ def _fly(world: World, chart: Chart, ball: Ball) -> bool:
 
 
 @kernel
-def fly_balls(world: World, chart: Chart) -> None:
+def _coast(world: World, ball: Ball, ticks: int) -> None:
+    ball.free_ticks, ball.clear_ticks = ball.free_ticks - ticks, ball.clear_ticks - ticks
+    for _ in range(ticks):
+        _move(world, ball, 1.0)
+
+
+@kernel
+def _fly_one_tick(world: World, chart: Chart) -> None:
     for index in range(world.ball_count - 1, -1, -1):
         ball = world.balls[index]
         if ball.free_ticks > 0:
-            ball.free_ticks -= 1
-            _move(world, ball, 1.0)
+            _coast(world, ball, 1)
         elif not _fly(world, chart, ball):
             world.ball_count -= 1
             assign(ball, world.balls[world.ball_count])
+
+
+@kernel
+def fly_balls(world: World, chart: Chart, first: int, end: int) -> None:
+    """Through the ticks from `first` to `end`."""
+    while first < end and world.ball_count:
+        free_ticks = end - first
+        for index in range(world.ball_count):
+            free_ticks = lesser(free_ticks, int(world.balls[index].free_ticks))
+        for index in range(world.ball_count if free_ticks else 0):
+            _coast(world, world.balls[index], free_ticks)
+        world.tick, first = first + free_ticks, first + free_ticks + 1
+        if world.tick < end:
+            _fly_one_tick(world, chart)

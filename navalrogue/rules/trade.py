@@ -3,24 +3,31 @@
 import math
 
 from navalrogue.kernels.bits import bit, has
+from navalrogue.kernels.hints import apart, rarely
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import lesser, squared
 from navalrogue.rules.events import report
 from navalrogue.rules.outfit import outfit
-from navalrogue.state import PLAYER, EventKind, Outcome, Ship, Trade, World
+from navalrogue.state import NOBODY, PLAYER, EventKind, Outcome, Ship, Trade, World
 from navalrogue.upgrades import PERMANENT_WARES
 
 FIRST_WARE = int(Trade.FIRST_WARE)
 
 
 @kernel
+def port_at(world: World, ship: Ship) -> int:
+    """The first port in whose zone the ship lies, or NOBODY."""
+    zone_m, memo = world.rules.ports.zone_m, ship.memo
+    if rarely(squared(ship.position_m - memo.portless_m) >= memo.portless_radius_m * memo.portless_radius_m):
+        for index in range(world.rules.ports.count):
+            if squared(world.ports[index].berth_m - ship.position_m) <= zone_m * zone_m:
+                return index
+    return NOBODY
+
+
+@kernel
 def in_port(world: World, ship: Ship) -> bool:
-    inside, zone_m, memo = False, world.rules.ports.zone_m, ship.memo
-    if squared(ship.position_m - memo.portless_m) < memo.portless_radius_m * memo.portless_radius_m:
-        return False
-    for index in range(world.rules.ports.count):
-        inside |= squared(world.ports[index].berth_m - ship.position_m) <= zone_m * zone_m
-    return inside
+    return port_at(world, ship) != NOBODY
 
 
 @kernel
@@ -42,12 +49,16 @@ def repair_gold(world: World, ship: Ship) -> int:
 
 
 @kernel
+def can_afford_ware(world: World, ship: Ship, ware: int) -> bool:
+    return (not has(ship.wares, ware)) & (ship.gold >= world.rules.wares[ware].gold)
+
+
+@kernel
 def can_afford(world: World, ship: Ship, order: int) -> bool:
     """Whether the ship has a use for a repair or a ware, and the gold."""
     if order == Trade.REPAIR:
-        return ship.durability < ship.max_durability and ship.gold >= repair_gold(world, ship)
-    ware = order - FIRST_WARE
-    return ware >= 0 and not has(ship.wares, ware) and ship.gold >= world.rules.wares[ware].gold
+        return (ship.durability < ship.max_durability) & (ship.gold >= repair_gold(world, ship))
+    return order >= FIRST_WARE and can_afford_ware(world, ship, order - FIRST_WARE)
 
 
 @kernel
@@ -58,6 +69,7 @@ def can_trade(world: World, ship: Ship, order: int) -> bool:
 
 
 @kernel
+@apart
 def _repair(world: World, ship: Ship) -> None:
     gold = repair_gold(world, ship)
     ship.gold -= gold
@@ -67,6 +79,7 @@ def _repair(world: World, ship: Ship) -> None:
 
 
 @kernel
+@apart
 def _acquire(world: World, ship: Ship, ware: int) -> None:
     if world.outcome == Outcome.NONE:
         ship.gold -= world.rules.wares[ware].gold
@@ -79,17 +92,10 @@ def _acquire(world: World, ship: Ship, ware: int) -> None:
 
 
 @kernel
-def _carry_out(world: World, ship: Ship) -> None:
-    order, ship.orders.trade = int(ship.orders.trade), 0
-    if not can_trade(world, ship, order):
-        return
-    if order == Trade.REPAIR:
-        _repair(world, ship)
-    else:
-        _acquire(world, ship, order - FIRST_WARE)
-
-
-@kernel
 def trade(world: World, ship: Ship) -> None:
-    if ship.orders.trade:
-        _carry_out(world, ship)
+    order, ship.orders.trade = int(ship.orders.trade), 0
+    if order and rarely(can_trade(world, ship, order)):
+        if order == Trade.REPAIR:
+            _repair(world, ship)
+        else:
+            _acquire(world, ship, order - FIRST_WARE)

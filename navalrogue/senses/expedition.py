@@ -8,7 +8,7 @@ from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.records import Array, as_floats
 from navalrogue.kernels.vectors import either_way, relative, squared
 from navalrogue.rules.expedition.abilities import has_charge
-from navalrogue.rules.expedition.business import can_afford_business, port_at
+from navalrogue.rules.expedition.business import can_afford_business
 from navalrogue.rules.expedition.contracts import errand_of
 from navalrogue.rules.expedition.effects import mean_damage, resistance
 from navalrogue.rules.expedition.kits import full_energy, kit_of, leader_of
@@ -16,6 +16,7 @@ from navalrogue.rules.expedition.munitions import stock_share
 from navalrogue.rules.expedition.storm import calm_m, closed_share
 from navalrogue.rules.expedition.weather import is_in_fog, nearest_cloud_m, sight_share
 from navalrogue.rules.gunnery import range_m
+from navalrogue.rules.trade import port_at
 from navalrogue.senses.bearings import point_along, point_at
 from navalrogue.senses.expedition_features import (
     FOES_SHOWN,

@@ -4,6 +4,7 @@ import math
 
 from navalrogue.kernels.bits import Bits, bit, count, members
 from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import Array
 from navalrogue.kernels.vectors import clamp, scaled, squared
 from navalrogue.state import SECTORS, Ship, World
 from navalrogue.world.chart import nearest_index, width_m
@@ -68,8 +69,11 @@ def explore(world: World, ship: Ship) -> None:
 
 
 @kernel
-def unexplored_towards(ship: Ship, course: complex) -> float:
-    """The share of the map that is unexplored sea, in the quarter centred on a direction."""
-    quarters = ship.lookout.unexplored
-    east_west, north_south = quarters[0 if course.real > 0 else 2], quarters[1 if course.imag > 0 else 3]
-    return east_west * course.real * course.real + north_south * course.imag * course.imag
+def share_unexplored(ship: Ship, sides: Array[float]) -> None:
+    """The share of the map that is unexplored sea in the quarter ahead, to port, astern and to starboard."""
+    quarters, east, north = ship.lookout.unexplored, ship.heading.real, ship.heading.imag
+    east_west, north_south = 0 if east > 0 else 2, 1 if north > 0 else 3
+    for side in range(4):
+        sides[side] = (
+            quarters[east_west + side & 3] * east * east + quarters[north_south + side & 3] * north * north
+        )

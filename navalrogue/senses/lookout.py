@@ -1,13 +1,16 @@
 """Sighting other ships, and the sleep of ships that have nothing to see."""
 
+import math
+
 from navalrogue.kernels.bits import Bits, bit, has, members
+from navalrogue.kernels.hints import rarely
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import dot, length, squared
 from navalrogue.rules.expedition.kits import is_busy
 from navalrogue.rules.expedition.weather import is_veiled
 from navalrogue.rules.gunnery import nearest_foe
 from navalrogue.rules.sailing import velocity_mps
-from navalrogue.rules.vicinity import draw_up_vicinity, find_neighbours
+from navalrogue.rules.vicinity import find_neighbours, plot_ships, plotted_m
 from navalrogue.senses.survey import SEARCHED_M, survey, watch_for_boss
 from navalrogue.state import (
     DECISION_S,
@@ -20,7 +23,20 @@ from navalrogue.state import (
     Ship,
     World,
 )
-from navalrogue.world.chart import is_in_view
+from navalrogue.world.chart import view_m
+from navalrogue.world.cover import find_cover_m, is_covered
+
+
+@kernel
+def _sees(world: World, chart: Chart, ship: Ship, index: int) -> bool:
+    """Of a ship within the range of sight."""
+    here_m, there_m, covers_m = ship.position_m, plotted_m(world, index), world.plot.covers_m
+    if is_covered(world, covers_m[index], here_m, there_m) or is_veiled(world, here_m, there_m, False):
+        return False
+    seen_m = view_m(world, chart, here_m, there_m)
+    if seen_m < math.inf:
+        covers_m[index] = find_cover_m(world, chart, here_m, there_m, seen_m)
+    return seen_m == math.inf
 
 
 @kernel
@@ -28,13 +44,12 @@ def _exchange_sightings(world: World, chart: Chart, ship: Ship, looked: Bits) ->
     """Sight is mutual, so each pair is traced once. A sleeper that is shown a foe wakes."""
     for index in members((ship.nearby | ship.lookout.ships) & world.afloat & ~looked):
         other = world.ships[index]
-        is_near = has(ship.nearby, index) and not is_veiled(world, ship.position_m, other.position_m, False)
-        if is_near and is_in_view(world, chart, ship.position_m, other.position_m):
+        if has(ship.nearby, index) and _sees(world, chart, ship, index):
             ship.lookout.ships |= bit(index)
             other.lookout.ships |= bit(ship.index)
-            if other.team != ship.team:
+            if not has(world.teams[ship.team], index):
                 world.awake |= bit(index) if not has(world.fleet, index) else world.fleet * world.roused
-        else:
+        elif has(ship.lookout.ships | world.awake, index):
             ship.lookout.ships &= ~bit(index)
             other.lookout.ships &= ~bit(ship.index)
     world.awake &= world.afloat
@@ -90,7 +105,7 @@ def _trace_fire(world: World, ship: Ship) -> None:
     """Shot from a foe that is out of sight, at this ship or its fleet, shows where the foe is."""
     for index in members(world.fleet if has(world.fleet, ship.index) else bit(ship.index)):
         victim = world.ships[index]
-        if victim.shot_tick >= world.tick - DECISION_TICKS and has(world.afloat, victim.hit_by):
+        if rarely(victim.shot_tick >= world.tick - DECISION_TICKS) and has(world.afloat, victim.hit_by):
             lookout = ship.lookout
             lookout.foe_seen, lookout.foe_tick = True, world.tick
             lookout.foe_m, lookout.foe_velocity_mps = world.ships[victim.hit_by].position_m, 0j
@@ -100,14 +115,13 @@ def _trace_fire(world: World, ship: Ship) -> None:
 @kernel
 def _can_sleep(ship: Ship) -> bool:
     at_rest = ship.anchored and ship.orders.anchor != 0 and ship.speed_mps == 0 and ship.way == 0
-    return ship.mind.dozing and ship.mind.in_command and at_rest and not ship.lookout.foe_count
+    return ship.mind.in_command and at_rest and not ship.lookout.foe_count
 
 
 @kernel
 def look_around(world: World, chart: Chart) -> None:
     """Bring every waking seat's knowledge up to date, ahead of a decision."""
-    for index in members(world.awake):
-        draw_up_vicinity(world, world.ships[index])
+    plot_ships(world)
     looked = 0
     for index in members(world.awake):
         looked |= bit(index)
@@ -118,7 +132,7 @@ def look_around(world: World, chart: Chart) -> None:
         _list_contacts(world, ship)
         if not ship.lookout.foe_count:
             _trace_fire(world, ship)
-        if _can_sleep(ship) and not is_busy(world, ship):
+        if rarely(ship.mind.dozing) and _can_sleep(ship) and not is_busy(world, ship):
             world.awake &= ~bit(index)
             ship.turning_radps, ship.step_m = 0.0, 0j
         else:

@@ -1,20 +1,21 @@
 """Fills in a seat's outlook, a part at a time so that a tree pays only for what it reads."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.kernels.bits import Bits, count, has, members
+from navalrogue.kernels.bits import Bits, count, has
+from navalrogue.kernels.hints import apart, rarely
 from navalrogue.kernels.jit import kernel
-from navalrogue.kernels.records import as_floats, clear
-from navalrogue.kernels.vectors import TO_PORT, clamp, direction, dot, lesser, relative, scaled
+from navalrogue.kernels.records import Array, Int32, as_floats, clear, dtype_of, flat, spare
+from navalrogue.kernels.vectors import clamp, direction, dot, lesser, relative, scaled
 from navalrogue.rules.gunnery import arc, range_m, reload_left_s
 from navalrogue.rules.sailing import anchor_ordered, port_sign, velocity_mps
-from navalrogue.rules.trade import FIRST_WARE, can_afford, in_port
+from navalrogue.rules.trade import can_afford, can_afford_ware, in_port
 from navalrogue.senses.bearings import point_along, point_at
 from navalrogue.senses.expedition import sense_expedition
-from navalrogue.senses.exploration import unexplored_towards
+from navalrogue.senses.exploration import share_unexplored
 from navalrogue.senses.features import (
     ALL_FEATURE_COUNT,
     ALL_FEATURES,
@@ -30,9 +31,8 @@ from navalrogue.senses.features import (
     Shot,
 )
 from navalrogue.senses.survey import knows_of_boss, nearest_crate
-from navalrogue.senses.threat import incoming_volley
+from navalrogue.senses.threat import incoming_volley, is_threatened
 from navalrogue.state import (
-    MAX_CONTACTS,
     NOBODY,
     PLAYER,
     PORTS_SHOWN,
@@ -46,8 +46,7 @@ from navalrogue.state import (
     World,
 )
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
-from navalrogue.world.chart import ROOTS
-from navalrogue.world.trail import PROBE_SLOTS, fetch_cells
+from navalrogue.world.tiles import FARTHEST_SQUARED, place_of
 
 OWN, PURSE, LAND, SHIPS, SHOT, LANDMARKS, EXPEDITION, BERTH = (1 << part for part in range(8))
 EVERYTHING = 2 * BERTH - 1
@@ -55,10 +54,17 @@ EVERYTHING = 2 * BERTH - 1
 _PROBES_M = np.array([metres * np.exp(1j * np.radians(degrees)) for metres, degrees in ((0, 0), *PROBES)]).round(3)
 _PROBE_AHEAD_M, _PROBE_PORT_M = _PROBES_M.real.astype(np.float32), _PROBES_M.imag.astype(np.float32)
 PROBE_COUNT = len(_PROBES_M)
-assert PROBE_COUNT <= PROBE_SLOTS, "more probes need a larger TRAIL_CELLS"
+_IS_PORT, _IS_STARBOARD = np.eye(len(Side))[[Side.PORT, Side.STARBOARD]]  # quicker than a branch
 _UPGRADE_COUNT = len(UPGRADES)
 _PER_UNIT = np.array([1 / feature.figure.scale for feature in ALL_FEATURES], np.float32)
 _LOWEST = np.array([feature.figure.low for feature in ALL_FEATURES], np.float32)
+
+
+class _Probed:
+    soundings: Annotated[Array[Int32], PROBE_COUNT]
+
+
+_PROBED = dtype_of(_Probed)
 
 
 def part_of(feature_name: str) -> Bits:
@@ -76,8 +82,7 @@ def _own(world: World, ship: Ship, own: Own) -> None:
     own.speed_mps, own.turning_radps, own.sail = ship.speed_mps, ship.turning_radps, ship.sail
     own.anchored, own.anchor_ordered, own.aground = ship.anchored, anchor_ordered(ship), ship.aground
     own.reload_s, own.range_m = reload_left_s(world, ship), range_m(world, ship, raised)
-    own.port_arc = raised if ship.gun_side == Side.PORT else 0.0
-    own.starboard_arc = raised if ship.gun_side == Side.STARBOARD else 0.0
+    own.port_arc, own.starboard_arc = raised * _IS_PORT[ship.gun_side], raised * _IS_STARBOARD[ship.gun_side]
     own.unhurt_s = clamp((world.tick - ship.hit_tick) * TICK_S, 0.0, 30.0)
     own.wind_ahead_mps, own.wind_port_mps = wind_mps.real, wind_mps.imag
     own.time_left, own.runs_left = 1 - world.tick / world.last_tick, world.rules.run.count - 1 - world.run
@@ -89,46 +94,53 @@ def _own(world: World, ship: Ship, own: Own) -> None:
 
 
 @kernel
+def _spell_out(bits: Bits, figures: Array[float]) -> None:
+    for index in range(len(figures)):
+        figures[index] = np.int32(bits) & 1 << index != 0
+
+
+@kernel
 def _purse(world: World, ship: Ship, purse: Purse) -> None:
     offers, can_upgrade = world.offers if ship.index == PLAYER else 0, False
     purse.gold, purse.can_repair = ship.gold, can_afford(world, ship, Trade.REPAIR.value)
-    for ware in range(WARE_COUNT):
-        purse.owned[ware] = has(ship.wares, ware)
-    for ware in members((1 << WARE_COUNT) - 1 & ~ship.wares if ship.gold >= world.scales.cheapest_gold else 0):
-        can_upgrade = can_upgrade or can_afford(world, ship, FIRST_WARE + ware)
+    _spell_out(ship.wares, purse.owned)
+    for ware in range(WARE_COUNT if ship.gold >= world.scales.cheapest_gold else 0):
+        can_upgrade |= can_afford_ware(world, ship, ware)
     purse.can_upgrade = can_upgrade
-    for upgrade in range(_UPGRADE_COUNT):
-        purse.offered[upgrade] = has(offers, _UPGRADE_COUNT + upgrade)
+    _spell_out(offers >> _UPGRADE_COUNT, purse.offered)
 
 
 @kernel
 def _whole_cells(position: Any, last: Any) -> Any:
-    return np.float32(np.int32(lesser(position if position > np.float32(0) else np.float32(0), last)))
+    return np.int32(lesser(position if position > np.float32(0) else np.float32(0), last))
 
 
 @kernel
+@apart
 def _cast_probes(world: World, chart: Chart, ship: Ship, land: Land) -> None:
-    """Find each probe's cell and its distance to the map's edge, in a float32 loop that vectorises."""
+    """Find each probe's cell and its distance to the map's edge, in a loop of 32-bit numbers that vectorises."""
     place, heading = scaled(ship.position_m, world.cells_per_m), scaled(ship.heading, world.cells_per_m)
     east, north = np.float32(place.real), np.float32(place.imag)
     cos, sin = np.float32(heading.real), np.float32(heading.imag)
-    last, stride = np.float32(world.rules.terrain.size_cells - 1), np.float32(chart.cells.shape[1])
-    soundings = as_floats(land)
+    last, soundings = np.float32(world.rules.terrain.size_cells - 1), as_floats(land)
+    strip = np.int32(np.float32(chart.shore.shape[1]))  # by way of a float, or LLVM would keep it in 64 bits
     for probe in range(PROBE_COUNT):
         column = _whole_cells(east + cos * _PROBE_AHEAD_M[probe] - sin * _PROBE_PORT_M[probe], last)
         row = _whole_cells(north + sin * _PROBE_AHEAD_M[probe] + cos * _PROBE_PORT_M[probe], last)
-        soundings[probe] = lesser(lesser(row, column), lesser(last - row, last - column)) + np.float32(1)
-        cell: Any = np.int32(row * stride + column)
-        chart.trail[probe] = cell
-    fetch_cells(chart, 0, PROBE_COUNT)
+        nearer, farther = np.float32(lesser(row, column)), np.float32(column if row < column else row)
+        soundings[probe] = lesser(nearer, last - farther) + np.float32(1)
+        chart.probed[probe] = place_of(strip, row, column)
 
 
 @kernel
 def _read_probes(world: World, chart: Chart, land: Land) -> None:
     """`shore_m` at every probe. Their cells have been on their way from memory while the rest was sensed."""
-    soundings, cell_m = as_floats(land), np.float32(world.rules.terrain.cell_m)
+    probed, soundings, cell_m = spare(_PROBED), as_floats(land), np.float32(world.rules.terrain.cell_m)
     for probe in range(PROBE_COUNT):
-        to_land = ROOTS[chart.cells.flat[chart.trail[probe]].shore_squared]
+        probed.soundings[probe] = flat(chart.shore)[chart.probed[probe]]
+    for probe in range(PROBE_COUNT):
+        squared = np.float32(probed.soundings[probe])
+        to_land = np.sqrt(squared if squared <= np.float32(FARTHEST_SQUARED) else np.float32(0))
         soundings[probe] = lesser(soundings[probe], to_land) * cell_m
 
 
@@ -147,9 +159,17 @@ def _contact(world: World, ship: Ship, other: Ship, contact: Contact) -> None:
 
 
 @kernel
+def _contacts(world: World, ship: Ship, contacts: Array[Contact]) -> None:
+    clear(contacts)
+    for rank in range(ship.lookout.contact_count):
+        if has(world.afloat, ship.lookout.contacts[rank]):
+            _contact(world, ship, world.ships[ship.lookout.contacts[rank]], contacts[rank])
+
+
+@kernel
+@apart
 def _shot(world: World, ship: Ship, shot: Shot) -> None:
     volley = incoming_volley(world, ship)
-    clear(shot)
     if volley.balls:
         offset_m = relative(volley.position_m - ship.position_m, ship.heading)
         splash_m = offset_m + scaled(relative(volley.velocity_mps, ship.heading), volley.fall_s)
@@ -161,16 +181,15 @@ def _shot(world: World, ship: Ship, shot: Shot) -> None:
 @kernel
 def _goals(world: World, chart: Chart, ship: Ship, outlook: Outlook) -> None:
     lookout, crate = ship.lookout, NOBODY
-    for rank in range(CRATES_SHOWN):
-        clear(outlook.crates[rank])
+    clear(outlook.crates)
+    for rank in range(CRATES_SHOWN if rarely(lookout.crates) else 0):
         crate = nearest_crate(world, ship, crate)
         if crate != NOBODY:
             point_at(outlook.crates[rank], ship, world.crates[crate].position_m)
-    for rank in range(PORTS_SHOWN):
-        clear(outlook.ports[rank])
-        if rank < count(lookout.ports):
-            berth_m = world.ports[lookout.nearest_ports[rank]].berth_m
-            point_along(world, chart, ship, lookout.port_routes[rank], berth_m, True, outlook.ports[rank])
+    clear(outlook.ports)
+    for rank in range(min(PORTS_SHOWN, count(lookout.ports))):
+        berth_m = world.ports[lookout.nearest_ports[rank]].berth_m
+        point_along(world, chart, ship, lookout.port_routes[rank], berth_m, True, outlook.ports[rank])
     clear(outlook.boss)
     if knows_of_boss(ship):
         point_along(world, chart, ship, lookout.boss_route, lookout.boss_m, False, outlook.boss)
@@ -191,10 +210,7 @@ def _memory(world: World, ship: Ship, outlook: Outlook) -> None:
     if lookout.frontier_m != 0:
         point_at(outlook.frontier, ship, lookout.frontier_m)
     outlook.chart.share, outlook.chart.roused = lookout.explored_share, world.roused
-    course = ship.heading
-    for side in range(4):
-        outlook.chart.unexplored[side] = unexplored_towards(ship, course)
-        course *= TO_PORT
+    share_unexplored(ship, outlook.chart.unexplored)
 
 
 @kernel
@@ -208,12 +224,12 @@ def sense(world: World, chart: Chart, ship: Ship, outlook: Outlook, parts: Bits)
         outlook.purse.choosing = ship.index == PLAYER and world.offers != 0
     if parts & PURSE:
         _purse(world, ship, outlook.purse)
-    for rank in range(MAX_CONTACTS if parts & SHIPS else 0):
-        clear(outlook.ships[rank])
-        if rank < ship.lookout.contact_count and has(world.afloat, ship.lookout.contacts[rank]):
-            _contact(world, ship, world.ships[ship.lookout.contacts[rank]], outlook.ships[rank])
+    if parts & SHIPS:
+        _contacts(world, ship, outlook.ships)
     if parts & SHOT:
-        _shot(world, ship, outlook.shot)
+        clear(outlook.shot)
+        if rarely(is_threatened(world, ship)):
+            _shot(world, ship, outlook.shot)
     if parts & LANDMARKS:
         _goals(world, chart, ship, outlook)
         _memory(world, ship, outlook)

@@ -3,6 +3,7 @@
 import math
 
 from navalrogue.kernels.bits import bit, count, has, members
+from navalrogue.kernels.hints import apart
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import squared
 from navalrogue.rules.events import report
@@ -86,6 +87,7 @@ def _rank_ports(world: World, chart: Chart, ship: Ship) -> None:
 
 
 @kernel
+@apart
 def survey(world: World, chart: Chart, ship: Ship) -> None:
     """The slower watch, kept once a second. Ports and crates are of use only to the player's side."""
     explore(world, ship)

@@ -37,6 +37,12 @@ def _fly_apart(world: World, ball: Ball, other: Ball) -> bool:
 
 
 @kernel
+def is_threatened(world: World, ship: Ship) -> bool:
+    """If not, there is no incoming volley."""
+    return (world.ball_count > 0) & (not has(world.plot.spared, ship.index))
+
+
+@kernel
 def incoming_volley(world: World, ship: Ship) -> Volley:
     """The hostile volley within the range of sight that will pass nearest; of no balls if there is none."""
     sight_m = world.rules.sailing.sight_m

@@ -2,15 +2,14 @@
 
 import math
 
-import numpy as np
-
+from navalrogue.kernels.hints import apart, prefetch_item, rarely
 from navalrogue.kernels.jit import kernel
+from navalrogue.kernels.records import flat
 from navalrogue.kernels.vectors import clamp, direction, length, scaled
-from navalrogue.state import Cell, Chart, World
-from navalrogue.world.trail import note_cell
+from navalrogue.state import Chart, World
+from navalrogue.world.tiles import FARTHEST_SQUARED, MOST_LAYERS, SHORE_CELLS, TILE_CELLS, place_of
 
 _CAUTION_CELLS = 0.3  # a ray strides this far short of the shore's distance: it can clip only a cell's corner
-ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
 
 
 @kernel
@@ -30,9 +29,26 @@ def nearest_index(position: float, size: int) -> int:
 
 
 @kernel
-def cell_at(world: World, chart: Chart, point_m: complex) -> Cell:
+def cell_at(world: World, point_m: complex) -> tuple[int, int]:
+    """Its row and column."""
     size, place = world.rules.terrain.size_cells, scaled(point_m, world.cells_per_m)
-    return chart.cells[nearest_index(place.imag, size), nearest_index(place.real, size)]
+    return nearest_index(place.imag, size), nearest_index(place.real, size)
+
+
+@kernel
+def sounding(chart: Chart, row: int, column: int) -> int:
+    """A cell's byte, as `world.tiles` describes."""
+    return int(flat(chart.shore)[place_of(chart.shore.shape[1], row, column)])
+
+
+@kernel
+def fetch_tiles(world: World, chart: Chart, point_m: complex, offsets: tuple[int, ...]) -> None:
+    """Start to fetch those that lie so many cells east and north of a point."""
+    row, column = int(point_m.imag * world.cells_per_m), int(point_m.real * world.cells_per_m)
+    for north in offsets:
+        for east in offsets:
+            first_row, first_column = (row + north) & -TILE_CELLS, (column + east) & -TILE_CELLS
+            prefetch_item(chart.shore, place_of(chart.shore.shape[1], first_row, first_column))
 
 
 @kernel
@@ -44,22 +60,24 @@ def cell_centre_m(world: World, row: int, column: int) -> complex:
 def blocks_ships(world: World, chart: Chart, row: int, column: int) -> bool:
     """Land does, and so does everything beyond the map."""
     size = world.rules.terrain.size_cells
-    return not (0 <= row < size and 0 <= column < size) or chart.cells[row, column].shore_squared == 0
+    return not (0 <= row < size and 0 <= column < size) or sounding(chart, row, column) > FARTHEST_SQUARED
 
 
 @kernel
 def land_height_m(world: World, chart: Chart, point_m: complex) -> float:
-    """The top of the column above the sea: zero or less where there is sea."""
-    terrain = world.rules.terrain
-    return (cell_at(world, chart, point_m).cubes + 1.0 - terrain.water_height_cubes) * terrain.layer_m
+    """The top of the column above the sea, or zero."""
+    row, column = cell_at(world, point_m)
+    layers, terrain = sounding(chart, row, column) - FARTHEST_SQUARED, world.rules.terrain
+    if rarely(layers == MOST_LAYERS):
+        layers = int(chart.cells[row, column].cubes) + 1 - terrain.water_height_cubes
+    return max(layers, 0) * terrain.layer_m
 
 
 @kernel
 def _cells_to_shore(chart: Chart, size: int, place: complex, counts_edge: bool) -> float:
     """`place` is in cells."""
     row, column = nearest_index(place.imag, size), nearest_index(place.real, size)
-    note_cell(chart, row, column)
-    to_land = float(ROOTS[chart.cells[row, column].shore_squared])
+    to_land = float(SHORE_CELLS[sounding(chart, row, column)])
     if not counts_edge:
         return to_land
     return clamp(min(min(row, column) + 1, size - max(row, column)), 0.0, to_land)
@@ -102,14 +120,24 @@ def open_water_m(
 
 
 @kernel
-def is_in_view(world: World, chart: Chart, start_m: complex, end_m: complex) -> bool:
-    """Whether no land lies between two points. Only what the open water round each leaves need be traced."""
+@apart
+def view_m(world: World, chart: Chart, start_m: complex, end_m: complex) -> float:
+    """How far land lets one see towards a point; infinite if the point is in view.
+
+    Only what the open water round each end leaves need be traced.
+    """
     skip_m = max(land_free_m(world, chart, start_m), 0.0)
     gap_m = length(end_m - start_m) - skip_m - max(land_free_m(world, chart, end_m), 0.0)
     if gap_m <= 0:
-        return True
+        return math.inf
     course = direction(end_m - start_m)
-    return open_water_m(world, chart, start_m + scaled(course, skip_m), course, gap_m, 0.0) >= gap_m
+    run_m = open_water_m(world, chart, start_m + scaled(course, skip_m), course, gap_m, 0.0)
+    return math.inf if run_m >= gap_m else skip_m + run_m
+
+
+@kernel
+def is_in_view(world: World, chart: Chart, start_m: complex, end_m: complex) -> bool:
+    return view_m(world, chart, start_m, end_m) == math.inf
 
 
 @kernel

@@ -8,8 +8,9 @@ from navalrogue.kernels.records import Array
 from navalrogue.kernels.vectors import dot, scaled, squared
 from navalrogue.settings.content import Biome
 from navalrogue.state import Chart, World
-from navalrogue.world.chart import ROOTS, cell_at, cell_centre_m, land_height_m, width_m
+from navalrogue.world.chart import cell_at, cell_centre_m, land_height_m, sounding, width_m
 from navalrogue.world.terrain import fade, gradient, lattice_origin
+from navalrogue.world.tiles import SHORE_CELLS
 
 # Heat + moisture * 1j, in the order of `Biome`: the Whittaker plane's four corners.
 PRESETS = np.array([0.25 + 0.25j, 0.3 + 0.75j, 0.75 + 0.75j, 0.7 + 0.25j])
@@ -60,7 +61,8 @@ def biome_at(world: World, chart: Chart, point_m: complex) -> int:
 @kernel
 def waters_at(world: World, chart: Chart, point_m: complex) -> int:
     """The biome whose ships sail at a point of the sea: the beach's close in, and the ocean's far from land."""
-    cells = ROOTS[cell_at(world, chart, point_m).shore_squared]
+    row, column = cell_at(world, point_m)
+    cells = SHORE_CELLS[sounding(chart, row, column)]
     if cells > _OCEAN_CELLS or not world.rules.expedition.biomes.on:
         return Biome.OCEAN.value
     return Biome.BEACH.value if cells < _BEACH_CELLS else region_at(world, point_m, 0.0)

@@ -4,12 +4,20 @@ A lane is a square block of sea, `channel_cells` wide. Lanes that share a side m
 can turn. They are numbered along rows, inside a closed border that spares searches any test of bounds.
 """
 
+import numpy as np
+
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import scaled, squared
 from navalrogue.state import NOBODY, Chart, World
-from navalrogue.world.chart import nearest_index
+from navalrogue.world.chart import nearest_index, sounding
+from navalrogue.world.tiles import FARTHEST_SQUARED
 
 CLOSED, OPEN, BARRED, _UNVISITED = 0, 1, 2, 3  # a barred lane opens with the lagoon
+
+LANE_BITS = 20  # searches queue a lane in these, beneath what they sort by
+LANE_MASK = (1 << LANE_BITS) - 1
+EAST, NORTH = np.tile((-1, 0, 1), 3), np.repeat((-1, 0, 1), 3)  # of the nine ways from a lane
+STILL = 4  # the way that goes nowhere
 
 
 @kernel
@@ -35,7 +43,7 @@ def _measure_lanes(world: World) -> None:
 
 @kernel
 def lane_centre_m(world: World, lane: int) -> complex:
-    row = int((lane + 0.5) / lane_stride(world))  # quicker than a division of integers
+    row = int((lane + 0.5) * (1 / lane_stride(world)))  # quicker than a division of integers
     return scaled(complex(lane - row * lane_stride(world) - 0.5, row - 0.5), lane_width_m(world))
 
 
@@ -69,12 +77,12 @@ def can_pass(chart: Chart, lane: int, east: int, north: int) -> bool:
 @kernel
 def _is_all_sea(chart: Chart, first_row: int, first_column: int, width: int) -> bool:
     half = width // 2
-    shore_squared = chart.cells[first_row + half, first_column + half].shore_squared
-    if shore_squared == 0 or shore_squared > 2 * half * half:
-        return shore_squared != 0
+    middle = sounding(chart, first_row + half, first_column + half)
+    if middle > min(2 * half * half, FARTHEST_SQUARED):
+        return middle <= FARTHEST_SQUARED
     for row in range(first_row, first_row + width):
         for column in range(first_column, first_column + width):
-            if chart.cells[row, column].shore_squared == 0:
+            if sounding(chart, row, column) > FARTHEST_SQUARED:
                 return False
     return True
 

@@ -5,21 +5,35 @@ loops run along a row of float32, which lets them vectorise.
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import mix
+from navalrogue.kernels.records import Array, Float32, dtype_of, spare
 from navalrogue.settings import Terrain
 
 Floats = NDArray[np.float32]
 
 CHUNK_ROWS = 64
-TABLE_ROWS = 8  # rows of working space that `fill_chunk` needs besides the chunk itself
+# Rows of working space besides the chunk: two of values, two of slopes, these, and one that is the caller's own.
+_XS, _FADES, _ENDS, SPARE_ROW = 4, 5, 6, 7
+TABLE_ROWS = 8
 
 _GRADIENTS = np.exp(2j * np.pi * (np.arange(16) + 0.5) / 16).round(6)
+_GROUP = 8
+
+
+class _Columns:
+    """A group of them, worked out side by side."""
+
+    values: Annotated[Array[Float32], _GROUP]
+    slopes: Annotated[Array[Float32], _GROUP]
+
+
+_GROUP_RECORD = dtype_of(_Columns)
 
 
 @kernel
@@ -54,26 +68,68 @@ def lattice_origin(seed: int) -> complex:
 
 
 @kernel
-def _blend_lattice_row(
-    values: Floats, slopes: Floats, xs: Floats, fades: Floats, seed: int, lattice_y: int
-) -> None:
-    """Noise along one lattice row, and the rate at which that row's gradients raise it northwards."""
-    column, size = 0, len(xs)
-    while column < size:
-        lattice_x = int(xs[column])
-        west, east = gradient(seed, lattice_x, lattice_y), gradient(seed, lattice_x + 1, lattice_y)
-        while column < size and xs[column] < lattice_x + 1:
-            x, weight = xs[column] - lattice_x, fades[column]
-            values[column] = west.real * x + weight * (east.real * (x - 1) - west.real * x)
-            slopes[column] = west.imag + weight * (east.imag - west.imag)
-            column += 1
+def _blend(west: complex, east: complex, x: float, weight: float) -> tuple[float, float]:
+    """The noise between two lattice points of a row, and the rate at which they raise it northwards."""
+    return west.real * x + weight * (east.real * (x - 1) - west.real * x), west.imag + weight * (
+        east.imag - west.imag
+    )
 
 
 @kernel
-def _add_row(noise: Floats, values: Floats, slopes: Floats, weight: float, rise: float) -> None:
-    value_weight, slope_weight = np.float32(weight), np.float32(weight * rise)
+def _blend_lattice_row(tables: Floats, seed: int, lattice_y: int) -> None:
+    """A group of columns may reach into the next lattice cell, which then writes over that part."""
+    values, slopes, xs, fades = tables[lattice_y & 1], tables[2 + (lattice_y & 1)], tables[_XS], tables[_FADES]
+    first, size, group = 0, len(xs), spare(_GROUP_RECORD)
+    for cell in range(size):
+        lattice_x, end = int(xs[first]), int(tables[_ENDS, cell])
+        west, east = gradient(seed, lattice_x, lattice_y), gradient(seed, lattice_x + 1, lattice_y)
+        while first < end and first + _GROUP <= size:
+            for place in range(_GROUP):
+                x, weight = xs[first + place] - lattice_x, fades[first + place]
+                group.values[place], group.slopes[place] = _blend(west, east, x, weight)
+            for place in range(_GROUP):
+                values[first + place] = group.values[place]
+            for place in range(_GROUP):
+                slopes[first + place] = group.slopes[place]
+            first += _GROUP
+        for column in range(first, end):
+            values[column], slopes[column] = _blend(west, east, xs[column] - lattice_x, fades[column])
+        first = end
+        if end == size:
+            break
+
+
+@kernel
+def _measure_columns(tables: Floats, origin: float, frequency: float) -> None:
+    """Where each column lies on the lattice, and the column at which each lattice cell ends."""
+    xs, fades, cell = tables[_XS], tables[_FADES], 0
+    for column in range(len(xs)):
+        xs[column] = origin + column * frequency
+    for column in range(len(xs)):
+        fades[column] = fade(xs[column] - np.float64(np.int32(xs[column])))
+    for column in range(1, len(xs)):
+        tables[_ENDS, cell] = column
+        cell += np.int32(xs[column]) != np.int32(xs[column - 1])
+    tables[_ENDS, cell] = len(xs)
+
+
+@kernel
+def _add_row(noise: Floats, tables: Floats, y: float, amplitude: float) -> None:
+    """From the lattice rows to its south and north."""
+    south, north_weight = int(y), fade(y - int(y))
+    south_values, south_slopes = tables[south & 1], tables[2 + (south & 1)]
+    north_values, north_slopes = tables[1 - (south & 1)], tables[3 - (south & 1)]
+    below, above = amplitude * (1 - north_weight), amplitude * north_weight
+    weights = (
+        np.float32(below),
+        np.float32(below * (y - south)),
+        np.float32(above),
+        np.float32(above * (y - (south + 1))),
+    )
     for column in range(len(noise)):
-        noise[column] += value_weight * values[column] + slope_weight * slopes[column]
+        from_south = weights[0] * south_values[column] + weights[1] * south_slopes[column]
+        from_north = weights[2] * north_values[column] + weights[3] * north_slopes[column]
+        noise[column] = noise[column] + from_south + from_north
 
 
 @kernel
@@ -81,21 +137,14 @@ def add_octave(
     chunk: Floats, tables: Floats, first_row: int, seed: int, frequency: float, amplitude: float
 ) -> None:
     origin = lattice_origin(seed)
-    xs, fades = tables[4], tables[5]
-    for column in range(len(xs)):
-        xs[column] = origin.real + column * frequency
-        fades[column] = fade(xs[column] - int(xs[column]))
+    _measure_columns(tables, origin.real, frequency)
     blended = -1  # the northernmost lattice row in the tables; even and odd rows take turns
     for row in range(len(chunk)):
         y = origin.imag + (first_row + row) * frequency
-        north_weight = fade(y - int(y))
-        for lattice_y in range(int(y), int(y) + 2):
-            values, slopes = tables[lattice_y & 1], tables[2 + (lattice_y & 1)]
-            if lattice_y > blended:
-                _blend_lattice_row(values, slopes, xs, fades, seed, lattice_y)
-                blended = lattice_y
-            weight = north_weight if lattice_y > y else 1 - north_weight
-            _add_row(chunk[row], values, slopes, amplitude * weight, y - lattice_y)
+        for lattice_y in range(max(int(y), blended + 1), int(y) + 2):
+            _blend_lattice_row(tables, seed, lattice_y)
+            blended = lattice_y
+        _add_row(chunk[row], tables, y, amplitude)
 
 
 @kernel
@@ -118,7 +167,7 @@ def fill_chunk(chunk: Floats, tables: Floats, first_row: int, seed: int, terrain
 def raise_terrain(heights: NDArray[np.uint8], floats: Floats, seed: int, terrain: Terrain) -> None:
     """Fill `heights` with cubes. `floats` is working space of CHUNK_ROWS + TABLE_ROWS rows as wide as it."""
     size = terrain.size_cells
-    tables, falls = floats[CHUNK_ROWS:], floats[CHUNK_ROWS + TABLE_ROWS - 1]
+    tables, falls = floats[CHUNK_ROWS:], floats[CHUNK_ROWS + SPARE_ROW]
     for column in range(size):
         falls[column] = falloff(abs(2 * column / size - 1), terrain.falloff_a, terrain.falloff_b)
     max_height = np.float32(terrain.max_height_cubes)

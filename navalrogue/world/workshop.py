@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from navalrogue.world.shore import SPARE_ROWS, Bytes, shore_stride
+from navalrogue.world.shore import SPARE_ROWS, shore_stride
 from navalrogue.world.sources.sketch import sketch_floats
 from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS, Floats
+from navalrogue.world.tiles import Bytes
 
 
 class Workshop(NamedTuple):

@@ -86,7 +86,7 @@ def play(
 ) -> None:
     """Play the game. --ship, --allies and --ally are for an expedition, and imply one."""
     from navalrogue.errors import NavalRogueError, whole_number
-    from navalrogue.play.match import LAST_LEVEL
+    from navalrogue.state import LAST_LEVEL
     from navalrogue_envs.opponents import load_opponent
 
     windowed.require_window()

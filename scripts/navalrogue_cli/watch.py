@@ -28,9 +28,10 @@ def open_watch(
 ) -> "App":
     from navalrogue.ai import Tree
     from navalrogue.errors import whole_number
-    from navalrogue.play.match import LAST_LEVEL, Setup
+    from navalrogue.play.match import Setup
     from navalrogue.play.screens.loading import launching
     from navalrogue.play.screens.watching import Watching
+    from navalrogue.state import LAST_LEVEL
     from navalrogue_agents.matches import AgentMatch
     from navalrogue_cli.agents import load_agents, trained_env
     from navalrogue_envs.opponents import load_opponent

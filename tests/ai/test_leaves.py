@@ -192,9 +192,9 @@ def test_keep_station_follows_the_flagship(tmp_path):
 def test_doze_rests_until_a_foe_comes_in_sight(tmp_path):
     scene = Scene(opponent=write_tree(tmp_path, "<Doze/>")).run(seconds=5)
     dozer = scene.ships[1]
-    assert dozer.anchored and dozer.mind.decided_tick < 80
+    assert dozer.anchored and not scene.world.awake >> 1 & 1
     scene.place(0, dozer.position_m - 200j)
-    assert scene.run(seconds=2).world.tick - dozer.mind.decided_tick <= DECISION_TICKS
+    assert scene.run(seconds=2).world.awake >> 1 & 1
 
 
 @pytest.mark.parametrize(("berth_m", "expected"), [(CENTRE, "success"), (CENTRE + 500, "failure")])
@@ -244,7 +244,9 @@ def test_extreme_ports_give_valid_orders_within_every_array(stage, tmp_path, lea
     scene.ships[2].team, scene.ships[2].role, scene.world.teams = 0, Role.FLAGSHIP, (0b0101, 0b1010)
     scene.fire(1, Side.STARBOARD, hold_s=0.35)
     chart, table = scene.batch.chart(0), scene.batch.tree_of(0, 0).table
-    brain = Brain(named(table), named(scene.batch.marks[0, 0]), named(zeros(Desk, 1))[0])
+    brain = Brain(
+        named(table), named(scene.batch.marks[0, 0]), *scene.batch.statuses[0, 0], named(zeros(Desk, 1))[0]
+    )
     assert decide(scene.world, chart._replace(cells=named(chart.cells)), scene.player, brain)
     check_actions(scene.player.orders.tolist(), (8,))
     assert np.isfinite(scene.player.mind.board).all()

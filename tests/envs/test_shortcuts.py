@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-import navalrogue  # noqa: F401
+from scenes import CENTRE, Scene
 
 
 def play(envs, steps, before_step=lambda: None):
@@ -50,6 +50,18 @@ def test_blanking_every_cache_at_every_step_changes_nothing(name, captain):
     def blank():
         ships, balls = batch.worlds["ships"], batch.worlds["balls"]
         ships["memo"], ships["sea_room_m"] = np.zeros((), ships["memo"].dtype), 0
-        balls["free_ticks"] = balls["clear_ticks"] = batch.routes[...] = batch.trails[...] = 0
+        balls["free_ticks"] = balls["clear_ticks"] = batch.fields["extent"] = 0
+        batch.worlds["plot"] = np.zeros((), batch.worlds["plot"].dtype)
 
     assert play(kept, 1000) == play(blanked, 1000, blank)
+
+
+def test_a_power_up_acts_from_the_tick_after_its_crate_however_long_the_step():
+    def heading(frame_skip):
+        config = {"surprises": {"power_up": 1, "power_ups": ["second_wind"]}}
+        scene = Scene(config=config, frame_skip=frame_skip).order(0, rudder=1)
+        scene.world.crates[1].position_m, scene.world.floating = CENTRE + scene.settings.loot.pickup_m + 0.7, 0b10
+        assert scene.run(4 // frame_skip).player.tally.crates == 1
+        return scene.player.heading, scene.player.position_m
+
+    assert heading(4) == heading(1)

@@ -80,7 +80,11 @@ def watched():
         worlds = game.state()
         count, radius_m = worlds["rules"]["ship_count"][0], worlds["hull_radius_m"][0]
         ships, expedition = worlds["ships"][:, :count], worlds["expedition"]
-        land = np.pad(game.batch.cells["shore_squared"] == 0, ((0, 0), (2, 2), (2, 2)), constant_values=True)
+        land = np.pad(
+            game.batch.cells["cubes"] >= game.settings.world.water_height_cubes,
+            ((0, 0), (2, 2), (2, 2)),
+            constant_values=True,
+        )
         gold = ships["gold"][:, PLAYER].astype(float)
         for actions in np.repeat(random_actions(200 if captain else 80, 8), 4, axis=0):
             counts = worlds["event_count"].copy()

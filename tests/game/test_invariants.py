@@ -49,7 +49,9 @@ def test_hulls_stay_clear_and_gold_and_damage_are_accounted_for(config, opponent
     for actions in np.repeat(random_actions(100, 12), 4, axis=0):
         envs.step(actions)
         afloat, positions_m = bits(worlds["afloat"], count), ships["position_m"]
-        land = np.pad(cells["shore_squared"] == 0, ((0, 0), (2, 2), (2, 2)), constant_values=True)
+        land = np.pad(
+            cells["cubes"] >= envs.settings.world.water_height_cubes, ((0, 0), (2, 2), (2, 2)), constant_values=True
+        )
         pairs = afloat[:, :, None] & afloat[:, None, :] & ~np.eye(count, dtype=bool)
         apart_m = abs(positions_m[:, :, None] - positions_m[:, None, :])[pairs].min()
         least_m = np.minimum(

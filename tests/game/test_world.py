@@ -9,9 +9,14 @@ from scipy import ndimage
 from scipy.sparse import csgraph, lil_array
 
 from navalrogue import NavalRogueError
+from navalrogue.kernels.records import named
 from navalrogue.senses.features import PROBES
 from navalrogue.settings import Terrain
+from navalrogue.state import Chart
 from navalrogue.world import terrain
+from navalrogue.world.chart import land_height_m, view_m
+from navalrogue.world.cover import find_cover_m, is_covered
+from navalrogue.world.lanes import BARRED, OPEN, can_pass
 from navalrogue.world.routes import AT_GOAL, DIAGONAL, STRAIGHT, UNREACHED
 from navalrogue_envs import decode
 from playing import make, make_vec
@@ -76,9 +81,9 @@ def test_shore_distances_and_lanes_equal_the_references(size, channel):
         "Duel", 8, config={"world": {"size_cells": size, "channel_cells": channel, "water_height_cubes": 37}}
     )
     envs.reset(seed=0)
-    for cells, lanes in zip(envs.simulation.batch.cells, envs.simulation.batch.lanes, strict=True):
-        land = cells["cubes"] >= 37
-        assert (cells["shore_squared"] == shore_squared(land)).all()
+    for index, lanes in enumerate(envs.simulation.batch.lanes):
+        land = envs.simulation.batch.cells["cubes"][index] >= 37
+        assert (envs.simulation.batch.shore_squared(index) == shore_squared(land)).all()
         assert (lanes == np.pad(open_lanes(land, channel), 1).ravel()).all()
 
 
@@ -86,7 +91,7 @@ def test_the_probes_sound_the_distance_to_land_or_the_edge_on_a_map_smaller_than
     envs = make_vec("Skirmish", 40, config={"world": {"size_cells": 90, "cell_m": 10.0}})
     envs.configure(config={"world": {"size_cells": 120}}, worlds=0)
     seen, players = decode(envs.reset(seed=0)[0][1:]), envs.state()["ships"][1:, 0]
-    lands = envs.simulation.batch.cells["shore_squared"][1:, :90, :90] == 0
+    lands = [envs.simulation.batch.shore_squared(index) == 0 for index in range(1, 40)]
     shores = np.sqrt([shore_squared(np.pad(land, 1, constant_values=True))[1:-1, 1:-1] * 1.0 for land in lands])
     for metres, degrees in PROBES:
         places = (players["position_m"] + players["heading"] * metres * np.exp(1j * np.radians(degrees))) / 10
@@ -102,7 +107,7 @@ def test_land_blocks_sight_as_dense_sampling_says_but_for_grazed_corners():
     ships, cell_m, shares = envs.state()["ships"], envs.settings.world.cell_m, np.linspace(0, 1, 1000)
     offsets_m = ships["position_m"][:, 1:] - ships["position_m"][:, :1]
     places = (ships["position_m"][:, :1, None] + offsets_m[..., None] * shares) / cell_m
-    land = envs.simulation.batch.cells["shore_squared"] == 0
+    land = envs.simulation.batch.cells["cubes"] >= envs.settings.world.water_height_cubes
     crossed = land[np.arange(60)[:, None, None], places.imag.astype(int), places.real.astype(int)]
     crossed_m, in_range = crossed.mean(axis=2) * abs(offsets_m), abs(offsets_m) <= envs.settings.sailing.sight_m
     seen = (ships["lookout"]["ships"][:, :1] >> np.arange(1, 32) & 1).astype(bool)
@@ -110,21 +115,31 @@ def test_land_blocks_sight_as_dense_sampling_says_but_for_grazed_corners():
     assert seen[clear].mean() > 0.99 and not seen[blocked | ~in_range].any() and blocked.sum() > 100
 
 
-@pytest.mark.parametrize("steps", [0, 300])
-def test_route_fields_equal_dijkstras_as_far_as_they_have_spread(steps):
-    env = make("Navigate", captain="admiral" if steps else None, config={"ports": {"spacing_m": 600}})
-    env.reset(seed=0)
-    while steps and not env.step(env.action_space.sample())[2]:
-        steps -= 1
-    lanes, fields = env.simulation.batch.lanes[0], env.simulation.batch.routes[0]
-    stride, graph = math.isqrt(len(lanes)), lil_array((len(lanes), len(lanes)))
-    for lane, east, north in itertools.product(np.flatnonzero(lanes), (-1, 0, 1), (0, stride)):
-        if (east or north) and lanes[[lane + east, lane + north, lane + east + north]].all():
-            graph[lane, lane + east + north] = DIAGONAL if east and north else STRAIGHT
-    for field in fields[: env.settings.ports.count]:
-        (goal,), extent = np.flatnonzero(field == AT_GOAL), field[0]
-        distances = csgraph.dijkstra(graph, directed=False, indices=goal) + AT_GOAL
-        assert (field == np.where(distances > extent, UNREACHED, distances))[1:].all() and (field > 0).sum() > 200
+@pytest.mark.parametrize(("name", "steps"), [("Navigate", 0), ("Navigate", 300), ("Expedition", 200)])
+def test_route_fields_equal_dijkstras_as_far_as_they_have_spread(name, steps):
+    """Over open lanes alone, so none may cut across the barred lagoon."""
+    config = {"ports": {"spacing_m": 600}} if name == "Navigate" else {}
+    envs = make_vec(name, 12, captain="admiral" if steps else None, config=config)
+    envs.reset(seed=0)
+    for _ in range(steps):
+        envs.step(envs.action_space.low)
+    batch, reached = envs.simulation.batch, 0
+    for lanes, routes, fields in zip(batch.lanes == OPEN, batch.routes, batch.fields, strict=True):
+        graph = lane_graph(lanes)
+        for route, (goal, extent) in zip(routes, fields, strict=False):
+            distances = csgraph.dijkstra(graph, directed=False, indices=goal) + AT_GOAL
+            assert not extent or (route == np.where(distances > extent, UNREACHED, distances)).all()
+            reached += (route > 0).sum() if extent else 0
+    assert reached > 10_000
+
+
+def lane_graph(is_open):
+    stride, lanes = math.isqrt(len(is_open)), np.flatnonzero(is_open)
+    graph = lil_array((len(is_open), len(is_open)))
+    for east, north in ((1, 0), (-1, stride), (0, stride), (1, stride)):
+        starts = lanes[is_open[lanes + east] & is_open[lanes + north] & is_open[lanes + east + north]]
+        graph[starts, starts + east + north] = DIAGONAL if east and north else STRAIGHT
+    return graph
 
 
 def test_the_route_to_a_port_leads_round_the_land():
@@ -176,7 +191,7 @@ def test_ten_thousand_voyages_are_playable_and_their_charts_are_archipelagos():
         envs.reset(options={"level": range(first, first + 100)})
         shares += check_levels(envs)
     assert 0.15 < np.median(shares) < 0.25
-    assert ndimage.label(envs.simulation.batch.cells["shore_squared"][0] == 0)[1] >= 10
+    assert ndimage.label(envs.simulation.batch.shore_squared(0) == 0)[1] >= 10
     assert envs.state()["rules"]["enemy_count"][0] == 2 * envs.settings.ports.count
 
 
@@ -232,3 +247,34 @@ def test_duellists_are_equal_mirror_images_across_the_wind():
 def test_settings_with_no_playable_level_are_named(config, setting):
     with pytest.raises(NavalRogueError, match=setting):
         make("Voyage", config=config).reset(seed=0)
+
+
+def test_no_route_steps_into_the_barred_lagoon_even_by_a_corner():
+    lanes = np.array([[OPEN, BARRED], [BARRED, BARRED]]).ravel()
+    assert not can_pass(Chart(None, None, lanes, None, None, None, None), 0, 1, 2)
+
+
+def test_land_that_counts_as_cover_always_stops_the_ray():
+    envs, chance, covered = make_vec("Voyage", 1), np.random.default_rng(0), 0
+    envs.reset(seed=0)
+    world, chart = named(envs.simulation.batch.worlds)[0], envs.simulation.batch.chart(0)
+    rows, columns = np.nonzero(envs.simulation.batch.shore_squared(0))
+    sea_m = 10 * (columns + 1j * rows + chance.random(len(rows)) + 1j * chance.random(len(rows)))
+    for start_m in chance.choice(sea_m, 150):
+        ends_m = chance.choice(sea_m[abs(sea_m - start_m) < 400], 60)
+        seen_m = view_m(world, chart, start_m, ends_m[0])
+        cover_m = find_cover_m(world, chart, start_m, ends_m[0], seen_m) if seen_m < math.inf else 0j
+        for end_m in (end_m for end_m in ends_m if is_covered(world, cover_m, start_m, end_m)):
+            covered += 1
+            assert view_m(world, chart, start_m, end_m) < math.inf > view_m(world, chart, end_m, start_m)
+    assert covered > 50
+
+
+def test_a_cliff_too_high_for_a_sounding_keeps_its_height():
+    scene = Scene()
+    cubes = scene.batch.cells["cubes"][0].copy()
+    cubes[5, :3] = 100, 233, 255  # the sea lies below 100
+    scene.batch.lay_chart(0, cubes)
+    chart = scene.batch.chart(0)._replace(cells=named(scene.batch.cells[0]))
+    heights_m = [land_height_m(scene.world, chart, east_m + 55j) for east_m in (5, 15, 25, 35)]
+    assert heights_m == [layers * scene.settings.world.layer_m for layers in (1, 134, 156, 0)]

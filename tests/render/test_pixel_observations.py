@@ -95,7 +95,7 @@ def test_the_view_shows_a_foe_abeam_once_the_guns_are_held():
 def test_a_ship_behind_land_is_not_shown(observation):
     def image(foe_m):
         scene = Scene(land=[(700, 600, 710, 680)], observation=observation).stop(0)
-        scene.batch.cells["cubes"][scene.batch.cells["shore_squared"] == 0] -= 9
+        scene.batch.lay_chart(0, np.minimum(scene.batch.cells["cubes"][0], scene.settings.world.water_height_cubes))
         scene.place(1, foe_m, sail=1.0)
         return image_of(scene)
 
@@ -122,3 +122,8 @@ numpy.save(sys.argv[1], gymnasium.make("navalrogue:NavalRogue/Duel-v0", **{keywo
     subprocess.run([sys.executable, "-c", script, path], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
     compiled = gym.make("NavalRogue/Duel-v0", **keywords).reset(seed=1)[0]
     assert (abs(np.load(path).astype(int) - compiled) > 2).mean() < 0.005
+
+
+def test_the_players_bow_keeps_its_pixel_as_the_ship_turns():
+    scene = Scene(observation="map").order(0, rudder=Side.PORT)
+    assert len({tuple(middle_of(image_of(scene), (255, 192, 160))) for _ in range(12)}) == 1

@@ -109,7 +109,8 @@ def forget(batch):
     """Blank all that is kept only to save time."""
     ships, balls = batch.worlds["ships"], batch.worlds["balls"]
     raw(ships["memo"])[...] = raw(np.zeros(1, ships["memo"].dtype))[0]
-    ships["sea_room_m"] = balls["free_ticks"] = balls["clear_ticks"] = batch.routes[:, :, 0] = 0
+    ships["sea_room_m"] = balls["free_ticks"] = balls["clear_ticks"] = batch.fields["extent"] = 0
+    batch.worlds["plot"] = np.zeros((), batch.worlds["plot"].dtype)
 
 
 def compare_with_plain_twin(trial, tally):

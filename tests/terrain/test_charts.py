@@ -100,7 +100,7 @@ def test_the_coast_follows_the_symbols_with_north_at_the_top(write):
 
 def test_a_picture_keeps_its_coast_to_the_pixel_and_a_dot_is_one_mark(write):
     env, world = start("Voyage", write(picture_of(ROWS)))
-    land = np.flipud(env.simulation.batch.cells["shore_squared"][0] == 0)
+    land = np.flipud(env.simulation.batch.shore_squared(0) == 0)
     assert (land == np.isin([list(row) for row in ROWS], ["#", "P"]).repeat(4, 0).repeat(4, 1)).all()
     assert env.settings.enemies.extra == 2 and abs(world["ships"]["position_m"][0] - point_m(20, 6)) < 10
 

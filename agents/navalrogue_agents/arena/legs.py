@@ -70,7 +70,7 @@ class _Tracker:
                 level=int(world["level"]),
                 outcome=Outcome(simulation.episodes["outcome"][index]),
                 ticks=int(world["tick"]),
-                land=np.asarray(simulation.batch.cells["shore_squared"][index] == 0),
+                land=np.asarray(simulation.batch.shore_squared(index) == 0),
                 cell_m=simulation.settings.world.cell_m,
                 wind_mps=complex(world["wind_mps"]),
                 positions_m=positions_m,

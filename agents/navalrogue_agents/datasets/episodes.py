@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from navalrogue_agents.matches import captains_orders
 from navalrogue_agents.results import Fixtures
-from navalrogue_envs.episodes import TERMINATED
+from navalrogue_envs.episodes import TERMINATED, Observations
 from navalrogue_envs.options import Start
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 
 # Puts the next actions in `simulation.actions`, given the observations and the number of steps so far.
 Chooser = Callable[[Observations, int], None]

@@ -15,9 +15,10 @@ from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
 from navalrogue_agents.evaluation import give_actions, list_fixtures, seat_keywords
 from navalrogue_agents.results import Fixtures
+from navalrogue_envs.episodes import Observations
 from navalrogue_envs.levels import Levels
 from navalrogue_envs.scenarios import find_scenario
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.simulation import Simulation
 
 _MOST_WORLDS = 256
 _WAVE_BYTES = 1 << 28  # of observations, if every episode of a wave ran to its time limit

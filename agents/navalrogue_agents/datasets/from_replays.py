@@ -17,7 +17,8 @@ from navalrogue_agents.datasets.episodes import Episode, play_wave
 from navalrogue_agents.datasets.writer import Folder, dataset_folder, write_dataset
 from navalrogue_agents.matches import ONCE
 from navalrogue_agents.results import Fixtures
-from navalrogue_envs.simulation import Observations, Simulation
+from navalrogue_envs.episodes import Observations
+from navalrogue_envs.simulation import Simulation
 
 
 class _Log(NamedTuple):

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from navalrogue_envs.crews import Crews
-from navalrogue_envs.episodes import ENDED, TRUNCATED
+from navalrogue_envs.episodes import ENDED, TRUNCATED, Observations
 from navalrogue_envs.options import check_start
 from navalrogue_envs.sb3 import NavalRogueVecEnv
-from navalrogue_envs.simulation import Observations
 
 
 class EnemyVecEnv(NavalRogueVecEnv):

@@ -32,8 +32,8 @@ def always_failure() -> Status:
 @leaf("Sleep", standard=True)
 def sleep(world: World, mark: Mark, msec: float) -> Status:
     """Runs for this much game time."""
-    if mark.status != RUNNING:
-        mark.timer = tick_after(world.tick, msec / 1000)
+    if not mark.count:
+        mark.count, mark.timer = 1, tick_after(world.tick, msec / 1000)
     return RUNNING if world.tick < mark.timer else SUCCESS
 
 

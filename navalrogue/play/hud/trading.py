@@ -14,9 +14,9 @@ from navalrogue.play.hud.log import ware_title
 from navalrogue.play.keys import TRADE_CHARACTERS, Deal
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
-from navalrogue.rules.expedition.business import can_do_business, port_at, price_gold
+from navalrogue.rules.expedition.business import can_do_business, price_gold
 from navalrogue.rules.expedition.kits import kit_of
-from navalrogue.rules.trade import can_trade, in_port, repair_gold
+from navalrogue.rules.trade import can_trade, in_port, port_at, repair_gold
 from navalrogue.state import PLAYER, Outcome, Trade
 
 _DEALS = (*map(Deal, range(Trade.REPAIR, CHOICES[-1])), *(Deal(business=order) for order in Business if order))

@@ -21,10 +21,10 @@ from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, draw_tile, stack
 from navalrogue.play.voyage import Voyage
 from navalrogue.render import orbit
-from navalrogue.rules.expedition.business import port_at
 from navalrogue.rules.expedition.contracts import errand_of
 from navalrogue.rules.expedition.kits import kit_of
 from navalrogue.rules.expedition.munitions import stock_share
+from navalrogue.rules.trade import port_at
 from navalrogue.settings.content import Errand
 from navalrogue.state import TICK_S, Trade
 from navalrogue.upgrades import UPGRADES, WARE_COUNT

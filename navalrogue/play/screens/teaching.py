@@ -19,7 +19,7 @@ from navalrogue.play.tutorial import LESSONS
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, stack
-from navalrogue.state import Route
+from navalrogue.state import Field, Route
 from navalrogue.world.routes import follow, route_length_m
 
 _TICKED_S = 1.0  # for which a lesson that is done stays in view
@@ -41,7 +41,8 @@ class Teaching(Sailing):
         self.number = 0  # of the lesson
         self._done_s: float | None = None  # since it was done
         batch = match.batch
-        self._chart = batch.chart(0)._replace(cells=named(batch.cells[0]), routes=np.zeros_like(batch.routes[0]))
+        routes, fields = np.zeros_like(batch.routes[0]), named(zeros(Field, batch.fields.shape[1]))
+        self._chart = batch.chart(0)._replace(routes=routes, fields=fields)
         self._route = named(zeros(Route, 1))[0]
 
     def course_m(self, goal_m: complex) -> complex:

@@ -12,7 +12,7 @@ from navalrogue.kernels.records import named
 from navalrogue.play.app import App, Screen
 from navalrogue.play.choices import DIFFICULTIES, SIZES, random_level
 from navalrogue.play.controls import Input
-from navalrogue.play.match import LAST_LEVEL, Match, Setup
+from navalrogue.play.match import Match, Setup
 from navalrogue.play.screens.fitting import FittingOut
 from navalrogue.play.screens.loading import launching
 from navalrogue.play.screens.menus import UPGRADE_ICONS, MenuScreen, draw_ornament
@@ -24,7 +24,7 @@ from navalrogue.play.ui.canvas import Canvas
 from navalrogue.play.ui.menu import Item, side_by_side, stack
 from navalrogue.play.voyage import discard
 from navalrogue.render import orbit, ship_pose
-from navalrogue.state import PLAYER, TICK_S
+from navalrogue.state import LAST_LEVEL, PLAYER, TICK_S
 from navalrogue.upgrades import UPGRADES
 
 _LEFT, _WIDTH, _REMOVE_WIDTH = 64, 400, 88

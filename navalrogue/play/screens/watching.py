@@ -10,12 +10,12 @@ from navalrogue.errors import NavalRogueError
 from navalrogue.play.app import App
 from navalrogue.play.controls import Input
 from navalrogue.play.hud.trading import TradeKeys
-from navalrogue.play.match import LAST_LEVEL, Match
+from navalrogue.play.match import Match
 from navalrogue.play.run import Run
 from navalrogue.play.screens.observing import Observing, Tool
 from navalrogue.play.stored.frames import Outline, outline_of
 from navalrogue.play.ui.canvas import Canvas
-from navalrogue.state import PLAYER, TICK_S
+from navalrogue.state import LAST_LEVEL, PLAYER, TICK_S
 
 _POLL_S = 0.3
 

@@ -13,10 +13,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from navalrogue.errors import NavalRogueError, read_limited
 from navalrogue.files import write_atomically
-from navalrogue.play.match import LAST_LEVEL
 from navalrogue.play.stored.archive import reading, stamped, unstamped
 from navalrogue.render import BRIGHTNESS
 from navalrogue.settings.systems import MAX_ALLIES
+from navalrogue.state import LAST_LEVEL
 from navalrogue.upgrades import UPGRADES
 
 MAX_BYTES = 1 << 20

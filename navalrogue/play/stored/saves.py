@@ -26,18 +26,11 @@ MAX_LISTED = 12
 _LEAST = 0.05  # below any hull, and any factor on the range, that the settings allow
 
 _ROUTES = [name for name, field in (dtype_of(Lookout).fields or {}).items() if field[0].base == dtype_of(Route)]
+_CACHES = ("plot", "ships.memo", "ships.sea_room_m", *(f"ships.lookout.{name}" for name in _ROUTES))
 # These come from the settings, or are worked out again as play goes on. Every tree starts from its root.
 _REBUILT = (
     *("rules", "scales", "cells_per_m", "hull_radius_m", "ticks_due", "undecided", "restless", "must_look"),
-    *(
-        "balls.free_ticks",
-        "balls.clear_ticks",
-        "ships.index",
-        "ships.mind",
-        "ships.memo",
-        "ships.sea_room_m",
-        *(f"ships.lookout.{name}" for name in _ROUTES),
-    ),
+    *("balls.free_ticks", "balls.clear_ticks", "ships.index", "ships.mind", *_CACHES),
 )
 
 
@@ -122,10 +115,12 @@ def resume(saved: SavedGame, launch: Launcher, permanent_upgrades: Collection[st
     target, source = columns(batch.worlds), columns(saved.world)
     for name in saved.fields:
         target[name][...] = source[name]
-    batch.cells[0], batch.lanes[0], batch.routes[0] = saved.cells, saved.lanes, 0
+    batch.lay_chart(0, saved.cells["cubes"])
+    batch.lanes[0] = saved.lanes
+    batch.forget_routes(0)
     world = named(batch.worlds)[0]
     for name, column in target.items():
-        if is_under(name, ("ships.memo", "ships.sea_room_m", *(f"ships.lookout.{route}" for route in _ROUTES))):
+        if is_under(name, _CACHES):
             column[...] = 0
     world.ships[PLAYER].wares |= sum(bit(WARES.index(f"permanent_{key}")) for key in set(permanent_upgrades))
     world.offers &= ~world.ships[PLAYER].wares

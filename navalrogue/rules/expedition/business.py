@@ -4,22 +4,12 @@ from navalrogue.expedition_state import Business
 from navalrogue.kernels.bits import bit, has
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign
-from navalrogue.kernels.vectors import squared
 from navalrogue.rules.events import report
 from navalrogue.rules.expedition.kits import kit_of, sum_up
 from navalrogue.rules.expedition.munitions import fill_magazine, restock_gold, stock_share
 from navalrogue.rules.sailing import to_ticks
+from navalrogue.rules.trade import port_at
 from navalrogue.state import NOBODY, PLAYER, EventKind, Outcome, Ship, World
-
-
-@kernel
-def port_at(world: World, ship: Ship) -> int:
-    """The port in whose zone the ship lies, or NOBODY."""
-    zone_m = world.rules.ports.zone_m
-    for index in range(world.rules.ports.count):
-        if squared(world.ports[index].berth_m - ship.position_m) <= zone_m * zone_m:
-            return index
-    return NOBODY
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A ship's class, and the figures that its kit changes. The other rules ask these questions on every tick."""
 
 from navalrogue.expedition_state import Business, Kit
-from navalrogue.kernels.bits import has, members
+from navalrogue.kernels.bits import bit, has, members
 from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.vectors import clamp, dot
 from navalrogue.settings.content import Ability, Vessel
@@ -92,6 +92,7 @@ def is_busy(world: World, ship: Ship) -> bool:
 @kernel
 def expose(world: World, ship: Ship) -> None:
     """For a ship that has moved, or can move, farther than the balls in the air were told it could."""
+    world.plot.spared &= ~bit(ship.index)
     for index in range(world.ball_count):
         ball = world.balls[index]
         if world.ships[ball.shooter].team != ship.team:

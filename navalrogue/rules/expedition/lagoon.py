@@ -23,3 +23,10 @@ def barrier_offset_m(world: World, ship: Ship, within_m: float) -> complex:
     if not world.expedition.barred or not radius_m * radius_m < squared(offset_m) < (radius_m + within_m) ** 2:
         return 0j
     return offset_m * (1 - radius_m / length(offset_m))
+
+
+@expedition_kernel
+def barrier_nearness(world: World, point_m: complex) -> float:
+    """One over the metres to the barrier from outside it."""
+    gap_m = length(point_m - world.expedition.lagoon_m) - world.rules.expedition.keys.lagoon_m
+    return 1 / max(gap_m, 1e-9) if world.expedition.barred else 0.0

@@ -9,9 +9,9 @@ import numpy as np
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import WORD, Stream, draw_below, draw_word, mix
 from navalrogue.settings.terrain import Cellular
-from navalrogue.world.shore import Bytes
 from navalrogue.world.sources.lakes import open_lakes
 from navalrogue.world.sources.sketch import Sketch, flood_border
+from navalrogue.world.tiles import Bytes
 
 _EROSION_THRESHOLD = 1
 

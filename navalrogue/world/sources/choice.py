@@ -5,13 +5,13 @@ from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.random import draw_word, mix
 from navalrogue.settings.terrain import Generator, Relief
 from navalrogue.state import Chart, World
-from navalrogue.world.shore import Bytes
 from navalrogue.world.sources.cellular import cellular_tiles, sketch_cellular
 from navalrogue.world.sources.clusters import cluster_tiles, sketch_clusters
 from navalrogue.world.sources.relief import sculpt
 from navalrogue.world.sources.sketch import Sketch, lay_out
 from navalrogue.world.sources.voronoi import sketch_voronoi, voronoi_tiles
 from navalrogue.world.terrain import CHUNK_ROWS, TABLE_ROWS
+from navalrogue.world.tiles import Bytes
 from navalrogue.world.workshop import Workshop
 
 

@@ -10,8 +10,8 @@ from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.random import Stream, draw_between, draw_direction, draw_word
 from navalrogue.kernels.vectors import clamp, direction, dot, scaled, turned
 from navalrogue.settings.terrain import Clusters
-from navalrogue.world.shore import Bytes
 from navalrogue.world.sources.sketch import SEA, Sketch, dig, write_noise
+from navalrogue.world.tiles import Bytes
 
 _TILE_CELLS = 3
 _STEP_TILES = 1.6  # from one pool to the next

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navalrogue.kernels.jit import kernel
-from navalrogue.world.shore import Bytes
 from navalrogue.world.sources.sketch import SEA, Sketch
+from navalrogue.world.tiles import Bytes
 
 Numbers = NDArray[np.int32]
 

@@ -12,9 +12,11 @@ from navalrogue.kernels.random import mix
 from navalrogue.kernels.vectors import clamp, lesser
 from navalrogue.settings.terrain import Relief
 from navalrogue.state import Chart
-from navalrogue.world.shore import Bytes, write_cells
+from navalrogue.world.chart import sounding
+from navalrogue.world.shore import write_cells
 from navalrogue.world.sources.sketch import LAND, Sketch, blur, fill, write_noise
-from navalrogue.world.terrain import CHUNK_ROWS, Floats, add_octave
+from navalrogue.world.terrain import CHUNK_ROWS, SPARE_ROW, Floats, add_octave
+from navalrogue.world.tiles import SHORE_CELLS, Bytes
 
 _FIRM_TILES = 0.2  # smoothing leaves the coast this far from a tile's centre
 _OFFING_CUBES = 7.0  # the least depth of the sea at the map's edge
@@ -35,7 +37,7 @@ def _add_distances(inland: Floats, chart: Chart, targets: Bytes, space: Bytes, s
     write_cells(chart, targets, space, LAND)
     for row in range(len(inland)):
         for column in range(len(inland)):
-            distance = np.sqrt(np.float32(chart.cells[row, column].shore_squared)) - np.float32(0.5)
+            distance = SHORE_CELLS[sounding(chart, row, column)] - np.float32(0.5)
             inland[row, column] += np.float32(sign) * _greater(distance, np.float32(0))
 
 
@@ -136,7 +138,7 @@ def sculpt(
     _measure_inland(inland, sketch, chart, space)
     _shape_hills(inland, sketch, mix(seed), relief, size / tiles)
     _deepen_offing(inland, _OFFING_CUBES / relief.shelf_cubes * (1 - tiles / size))
-    tables, places = floats[CHUNK_ROWS:], floats[CHUNK_ROWS + 6]
+    tables, places = floats[CHUNK_ROWS:], floats[CHUNK_ROWS + SPARE_ROW]
     for column in range(size):
         places[column] = clamp((column + 0.5) * tiles / size - 0.5, 0.0, tiles - 1.001)
     rough = relief.roughness_cells * min(size / tiles - 1, 2.0) / 2  # a sketch as fine as the map is kept exactly

@@ -7,8 +7,8 @@ import numpy as np
 
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.vectors import clamp
-from navalrogue.world.shore import Bytes
 from navalrogue.world.terrain import TABLE_ROWS, Floats, add_octave
+from navalrogue.world.tiles import Bytes
 
 SEA, LAND = 0, 1
 LAYERS = 7

@@ -25,15 +25,16 @@ from navalrogue.settings.hand_made import (
 )
 from navalrogue.settings.terrain import Relief, Terrain
 from navalrogue.source_state import Marks
-from navalrogue.state import SCRATCH_ROWS, TRAIL_CELLS, Cell, Chart, World
+from navalrogue.state import SCRATCH_ROWS, Cell, Chart, Field, World
 from navalrogue.world.chart import blocks_ships, cell_centre_m, open_water_m, safe_berth_m, sea_room_m, width_m
 from navalrogue.world.lagoon import BANK_CELLS, basin_m
 from navalrogue.world.lanes import lanes_across, mark_lanes
 from navalrogue.world.placement import ESCORT_RADII, has_room, lay_port
-from navalrogue.world.shore import Bytes, write_cells
+from navalrogue.world.shore import write_cells
 from navalrogue.world.sources.choice import raise_sketch
 from navalrogue.world.sources.sketch import blur, lay_out
 from navalrogue.world.terrain import Floats
+from navalrogue.world.tiles import Bytes, tiles_shape
 from navalrogue.world.workshop import Workshop, make_workshops
 
 PORT_REACH_CELLS = 13  # from a port's mark to the coast
@@ -96,10 +97,12 @@ def _survey(
     worlds["cells_per_m"], worlds["hull_radius_m"] = 1 / terrain.cell_m, hull_radius_m
     lanes, cells = lanes_across(size, terrain.channel_cells) ** 2, zeros(Cell, (size, size))
     grids: tuple[Any, ...] = (
+        np.zeros(tiles_shape(size), np.uint8),
         np.zeros(lanes, np.uint8),
         np.zeros((0, 0), np.uint16),
+        zeros(Field, 0),
+        np.zeros(0, np.int32),
         np.zeros((SCRATCH_ROWS, lanes), np.int64),
-        np.zeros(TRAIL_CELLS, np.int32),
     )
     ground, marks = _lay_square(rows, size * terrain.cell_m)
     heights = np.zeros((size, size), np.uint8)
