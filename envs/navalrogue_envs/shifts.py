@@ -28,7 +28,7 @@ from navalrogue.kernels.sharing import (
     rows_at,
     unite,
 )
-from navalrogue.state import Orders
+from navalrogue.state import NOBODY, Orders
 from navalrogue_envs.episodes import BAD_ACTION, BEGUN, RUN_DUE, WAITING, Observations, Step
 from navalrogue_envs.stepping import advance, begin
 
@@ -41,7 +41,8 @@ _SPINS = 200_000  # a few tenths of a millisecond
 _SHORT_HANDED = -1  # in place of flags: nothing was done, as a helper has gone to sleep
 # The board's counters, each thread's last. Those that change apart lie two cache lines apart.
 _JOB, _ROWS, _LEFT, _FLAGS, _THREADS, _LINE = 0, 1, 16, 17, 32, 16
-_CURSOR, _FIRST_RUN, _AWAKE = range(3)  # of each thread's
+_CURSOR, _AWAKE = range(2)  # of each thread's
+_FAR_END = 1 << 32  # a cursor counts the runs taken from that end in its upper half
 
 
 class Roll(NamedTuple):
@@ -52,7 +53,6 @@ class Roll(NamedTuple):
     shares: NDArray[Any]  # the address of each thread's
     actions: Actions
     orders: Array[Orders]
-    flags: NDArray[np.uint8]
     run_worlds: int
     features: int
     advance: int  # the addresses of those entries
@@ -60,8 +60,8 @@ class Roll(NamedTuple):
 
 
 _NO_ROWS, _NO_INTS = np.zeros((0, 0), np.float32), np.zeros(0, np.int64)
-_NO_ACTIONS, _NO_FLAGS = np.zeros((0, 0), np.int64), np.zeros(0, np.uint8)
-_A_ROLL = Parcel(Roll(_NO_INTS, _NO_INTS, _NO_INTS, _NO_ACTIONS, zeros(Orders, 0), _NO_FLAGS, 0, 0, 0, 0))
+_NO_ACTIONS = np.zeros((0, 0), np.int64)
+_A_ROLL = Parcel(Roll(_NO_INTS, _NO_INTS, _NO_INTS, _NO_ACTIONS, zeros(Orders, 0), 0, 0, 0, 0))
 
 
 @kernel
@@ -76,8 +76,17 @@ def _do_job(roll: Roll, thread: int, job: int, observations: Observations, first
 
 
 @kernel
-def _runs_in(roll: Roll, part: int) -> int:
-    return int(roll.edges[part + 1] - roll.edges[part] + roll.run_worlds - 1) // roll.run_worlds
+def _claim(roll: Roll, part: int, is_own: bool) -> int:
+    """The first world of a run, or NOBODY if the part has none left.
+
+    Others take from its far end, so that most worlds stay in the same core's cache from step to step.
+    """
+    first, cursor = roll.edges[part], _THREADS + part * _LINE + _CURSOR
+    runs, taken = (roll.edges[part + 1] - first + roll.run_worlds - 1) // roll.run_worlds, read(roll.board, cursor)
+    if taken % _FAR_END + taken // _FAR_END < runs:
+        taken = add(roll.board, cursor, 1 if is_own else _FAR_END)
+    near, far = taken % _FAR_END, taken // _FAR_END
+    return int(first + (near if is_own else runs - 1 - far) * roll.run_worlds) if near + far < runs else NOBODY
 
 
 @kernel
@@ -86,15 +95,11 @@ def _take_runs(roll: Roll, thread: int) -> bool:
     board, threads, flags, done = roll.board, len(roll.shares), 0, 0
     for turn in range(threads):
         part = (thread + turn) % threads
-        counters, runs = _THREADS + part * _LINE, _runs_in(roll, part)
-        while read(board, counters + _CURSOR) < runs:
-            run = add(board, counters + _CURSOR, 1)
-            if run >= runs:
-                break
-            first = roll.edges[part] + (board[counters + _FIRST_RUN] + run) % runs * roll.run_worlds
+        first = _claim(roll, part, not turn)
+        while first != NOBODY:
             end, shape = min(first + roll.run_worlds, roll.edges[part + 1]), (len(roll.actions), roll.features)
             flags |= _do_job(roll, thread, board[_JOB], rows_at(board[_ROWS], shape), first, end)
-            done += end - first
+            done, first = done + end - first, _claim(roll, part, not turn)
     if done:
         unite(board, _FLAGS, flags)
         add(board, _LEFT, -done)
@@ -121,14 +126,9 @@ def _take_orders(roll: Roll) -> bool:
 
 @kernel
 def _post(roll: Roll, job: int, observations: Observations) -> None:
-    """Each part is taken from a world whose episode has just ended, so that no level is drawn at the last."""
     board = roll.board
     board[_JOB], board[_ROWS], board[_LEFT], board[_FLAGS] = job, place_of(observations), len(roll.actions), 0
     for part in range(len(roll.shares)):
-        ended = 0
-        for place in range(roll.edges[part + 1] - roll.edges[part]):
-            ended = max(ended, place * (roll.flags[roll.edges[part] + place] != 0))
-        board[_THREADS + part * _LINE + _FIRST_RUN] = ended // roll.run_worlds
         publish(board, _THREADS + part * _LINE + _CURSOR, 0)
 
 
@@ -168,9 +168,7 @@ class Shifts:
         shares = np.array([share.address for share in self._shares])
         run_worlds = _SHARED_RUN if len(shares) > 1 else _LONE_RUN
         entries = address_of(*advancing), address_of(*beginning)
-        self._roll = Parcel(
-            Roll(board, edges, shares, actions, step.orders, step.flags, run_worlds, features, *entries)
-        )
+        self._roll = Parcel(Roll(board, edges, shares, actions, step.orders, run_worlds, features, *entries))
         self._address = self._roll.address
 
     def _help(self, thread: int) -> int:
