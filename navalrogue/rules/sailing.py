@@ -30,8 +30,7 @@ class Legs:
     heading_east: _ForEachTick
     heading_north: _ForEachTick
     speed_mps: _ForEachTick
-    east_m: _ForEachTick
-    north_m: _ForEachTick
+    step_m: Annotated[Array[complex], DECISION_TICKS]
 
 
 LEGS = dtype_of(Legs)
@@ -116,10 +115,10 @@ def _plan_rigging(world: World, ship: Ship, legs: Legs, ticks: int) -> None:
     sail, way, hauled = ship.sail, ship.way, hauling(ship.orders.sails) * ship.sail_per_s * TICK_S
     change_tick = _ticks_to_anchor_change(world, ship)
     for leg in range(ticks):
-        legs.sail_before[leg], sail = sail, clamp(sail + hauled, 0.0, 1.0)
+        legs.sail_before[leg], sail = clamp(sail, 0.0, 1.0), sail + hauled  # once past a limit, it stays so
         gathered = _GATHERS_WAY[int(ship.anchored) ^ int(leg >= change_tick)] * world.scales.way_per_tick
         way = clamp(way + gathered, 0.0, 1.0)
-        legs.sail[leg], legs.way[leg] = sail, way
+        legs.sail[leg], legs.way[leg] = clamp(sail, 0.0, 1.0), way
 
 
 @kernel
@@ -137,8 +136,7 @@ def plan_legs(world: World, ship: Ship, legs: Legs, ticks: int) -> None:
     for leg in range(ticks):
         heading = complex(legs.heading_east[leg], legs.heading_north[leg])
         speed_mps = legs.way[leg] * speed_under_sail_mps(world, ship, heading, legs.sail[leg])
-        step_m = scaled(heading, speed_mps * TICK_S)
-        legs.speed_mps[leg], legs.east_m[leg], legs.north_m[leg] = speed_mps, step_m.real, step_m.imag
+        legs.speed_mps[leg], legs.step_m[leg] = speed_mps, scaled(heading, speed_mps * TICK_S)
 
 
 @kernel
@@ -146,4 +144,4 @@ def take_leg(ship: Ship, legs: Legs, leg: int) -> None:
     """Set the ship on it. It has yet to move."""
     ship.sail, ship.way, ship.turning_radps = legs.sail[leg], legs.way[leg], legs.turning_radps[leg]
     ship.heading, ship.speed_mps = complex(legs.heading_east[leg], legs.heading_north[leg]), legs.speed_mps[leg]
-    ship.step_m = complex(legs.east_m[leg], legs.north_m[leg])
+    ship.step_m = legs.step_m[leg]

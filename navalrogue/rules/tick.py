@@ -59,7 +59,7 @@ def _sail_alone(world: World, chart: Chart, ship: Ship, ticks: int) -> None:
     if is_clear:
         for leg in range(ticks):
             run_m = abs(legs.speed_mps[leg]) * TICK_S
-            ship.position_m += complex(legs.east_m[leg], legs.north_m[leg])
+            ship.position_m += legs.step_m[leg]
             ship.tally.sailed_m, ship.sea_room_m = ship.tally.sailed_m + run_m, ship.sea_room_m - run_m
         take_leg(ship, legs, ticks - 1)
         ship.aground = False
