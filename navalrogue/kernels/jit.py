@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import compiler, cpu, ir_utils, ssa, targetconfig, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
@@ -134,7 +135,23 @@ def _call_without_errors(context: Any, builder: Any, description: Any, args: Any
     return context.get_returned_value(builder, description.restype, builder.load(place))
 
 
+def _widening(function: F) -> F:
+    """Uncompiled, a byte or a float32 that was read from a record would keep its width through the arithmetic."""
+    kinds = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+    widths = [np.dtype(kind).type if kind in _SCALARS else None for kind in kinds]
+
+    @functools.wraps(function)
+    def widened(*args: Any, **keywords: Any) -> Any:
+        pairs = zip(widths, args, strict=False)
+        return function(*(wide(x) if wide and isinstance(x, np.number) else x for wide, x in pairs), **keywords)
+
+    return cast(F, widened)
+
+
 def _register(function: F, fastmath: bool, needs_field: str = "") -> F:
+    if not COMPILED:
+        return _widening(function)
+
     def is_left_out(arguments: tuple[Any, ...]) -> bool:
         return bool(needs_field) and needs_field not in arguments[0].fields
 

@@ -137,7 +137,7 @@ def _clear_ticks(world: World, chart: Chart, ball: Ball) -> int:
 @kernel
 def _free_ticks(world: World, ball: Ball) -> int:
     """Whole ticks in which the ball can meet neither sea, land nor hull, and so needs no tests."""
-    clear_ticks = max(ball.clear_ticks - 1, 0)
+    clear_ticks = max(ball.clear_ticks, 1) - 1
     if not ball.targets & world.afloat:
         return clear_ticks
     speed_mps = length(ball.velocity_mps) + 1e-9

@@ -35,9 +35,10 @@ def test_no_index_leaves_its_array():
     run_workout("NUMBA_BOUNDSCHECK")
 
 
-def test_plain_python_plays_the_same_game(tmp_path):
-    run_workout("NUMBA_DISABLE_JIT", tmp_path / "seen.npy")
-    assert np.load(tmp_path / "seen.npy") == pytest.approx(workout.brief(), abs=1e-4)
+@pytest.mark.parametrize("name", ["Voyage", "Expedition"])
+def test_plain_python_plays_the_same_game(name, tmp_path):
+    run_workout("NUMBA_DISABLE_JIT", name, tmp_path / "seen.npy")
+    assert np.load(tmp_path / "seen.npy") == pytest.approx(workout.brief(name), abs=1e-4)
 
 
 def test_editing_any_file_with_a_kernel_changes_the_cache_folder(tmp_path, monkeypatch):

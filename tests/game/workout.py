@@ -81,19 +81,22 @@ def thorough():
                 work_out(name, config, captain, number)
 
 
-def brief():
-    """Observations of a small, busy voyage."""
-    config = {
-        "world": {"size_cells": 64},
-        "ports": {"count": 1, "known": True, "zone_m": 400},
-        "enemies": {"spacing_m": 40},
-        "boss": {"escorts": 1},
-        "run": {"start_gold": 100},
-    }
-    envs = make_vec("Voyage", 1, config=config, captain="admiral", frame_skip=20)
+SMALL_VOYAGE = {
+    "world": {"size_cells": 64},
+    "ports": {"count": 1, "known": True, "zone_m": 400},
+    "enemies": {"spacing_m": 40, "extra": 10},  # a set of more than eight ships does not fit a byte
+    "boss": {"escorts": 1},
+    "run": {"start_gold": 100},
+}
+
+
+def brief(name):
+    """Observations of a small, busy game."""
+    config = CROWDED_EXPEDITION if name == "Expedition" else SMALL_VOYAGE
+    envs = make_vec(name, 1, config=config, captain="admiral", frame_skip=20)
     envs.reset(seed=0)
-    return np.array([envs.step(actions)[0] for actions in random_actions(12, 1)])
+    return np.array([envs.step(np.zeros(envs.action_space.shape, int))[0] for _ in range(16)])
 
 
 if __name__ == "__main__":
-    np.save(sys.argv[1], brief()) if sys.argv[1:] else thorough()
+    np.save(sys.argv[2], brief(sys.argv[1])) if sys.argv[1:] else thorough()
