@@ -239,6 +239,7 @@ class Mind:
 
     root: int  # of its tree in the batch's node table; NOBODY for none
     in_command: bool  # false while orders come from outside and the tree only advises
+    is_new: bool  # the ship has been relaunched, and its tree's marks are still the old one's
     dozing: bool  # the tree has asked not to be ticked until there is a foe
     orders: Orders  # what the tree has decided
     target: int  # a ship's index, or NOBODY for the nearest foe

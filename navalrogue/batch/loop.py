@@ -7,7 +7,7 @@ from navalrogue.ai.table import IDLE, SHOWN_PLANE, STATUS_PLANE, Brain
 from navalrogue.batch import fetching
 from navalrogue.batch.waters import Waters, chart_of
 from navalrogue.kernels.bits import bit, members
-from navalrogue.kernels.hints import apart
+from navalrogue.kernels.hints import apart, rarely
 from navalrogue.kernels.jit import kernel
 from navalrogue.kernels.records import assign, clear, clear_sparingly, flat
 from navalrogue.rules.expedition.clock import set_out
@@ -35,6 +35,17 @@ class Launch(NamedTuple):
 
 
 @kernel
+@apart
+def _rewind_tree(waters: Waters, index: int, seat: int) -> None:
+    marks, statuses = waters.marks[index][seat], flat(waters.statuses[index][seat])
+    for node in range(len(marks)):
+        clear(marks[node])
+    for place in range(len(statuses)):
+        statuses[place] = IDLE
+    waters.worlds[index].ships[seat].mind.is_new = False
+
+
+@kernel
 def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, launch: Launch) -> Fault:
     world, desk = waters.worlds[index], waters.desk[0]
     assign(desk.rules, rules)  # they may be the world's own
@@ -47,18 +58,14 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
     set_out(world)
     brief(world, world.ships[PLAYER])
     for seat in range(world.rules.ship_count):
-        mind, marks = world.ships[seat].mind, waters.marks[index][seat]
+        mind = world.ships[seat].mind
         captained = seat == PLAYER or (launch.player_in_command and world.ships[seat].team == PLAYER)
         mind.root = launch.player_root if captained else launch.enemy_root
         if launch.ally_root != NOBODY and seat != PLAYER and world.ships[seat].team == PLAYER:
             mind.root = launch.ally_root
         mind.in_command = launch.player_in_command or seat != PLAYER
         mind.target = mind.waiting_at = NOBODY
-        for node in range(len(marks)):
-            clear(marks[node])
-        statuses = flat(waters.statuses[index][seat])
-        for place in range(len(statuses)):
-            statuses[place] = IDLE
+        _rewind_tree(waters, index, seat)
     return fault
 
 
@@ -66,6 +73,8 @@ def start_run(waters: Waters, index: int, workshop: Workshop, rules: Rules, laun
 @apart
 def _decide(waters: Waters, index: int, chart: Chart, seat: int) -> bool:
     world, marks, planes = waters.worlds[index], waters.marks[index][seat], waters.statuses[index][seat]
+    if rarely(world.ships[seat].mind.is_new):
+        _rewind_tree(waters, index, seat)
     nodes = waters.nodes[world.ships[seat].mind.root :]
     brain = Brain(nodes, marks, planes[STATUS_PLANE], planes[SHOWN_PLANE], waters.desk[0])
     return decide(world, chart, world.ships[seat], brain)

@@ -7,6 +7,7 @@ import pytest
 from expedition_scenes import ARMED, KEYS, Trial
 from navalrogue.state import EventKind, Outcome, Side
 from scenes import CENTRE
+from tree_files import write_tree
 
 BEACONS_M = (CENTRE + 300, 200 + 200j, 200 + 640j, 1000 + 150j)
 LAGOON_M = 640 + 1000j
@@ -70,6 +71,15 @@ def test_a_guard_returns_until_its_beacon_is_taken(taken):
     assert not scene.run(20 * 20 - scene.world.tick).world.afloat & 2
     assert bool(scene.run(seconds=1).world.afloat & 2) == len(scene.events(EventKind.GUARD_RETURNED)) == (not taken)
     assert taken or (scene.ships[1].durability, scene.see()["ships.0.known"]) == (100, 1)
+
+
+def test_a_guard_that_returns_starts_its_tree_afresh(tmp_path):
+    once = write_tree(tmp_path, '<RunOnce><SetBlackboard output_key="post" value="7"/></RunOnce>')
+    scene = quest({"keys": {"guards": 1}}, opponent=once)
+    scene.place(1, BEACONS_M[0] + 100j).hit_tick = 0
+    assert scene.run(4).batch.blackboard(0, 1) == {"post": 7}
+    assert len(scene.sink(1).run(seconds=22).events(EventKind.GUARD_RETURNED)) == 1
+    assert scene.batch.blackboard(0, 1) == {"post": 7}
 
 
 def test_no_ship_ball_shell_or_glance_crosses_the_barrier():

@@ -35,6 +35,7 @@ def relaunch(world: World, ship: Ship, position_m: complex, heading: complex) ->
     clear(kit)
     kit.vessel, ship.position_m, ship.home_m, ship.heading = vessel, position_m, position_m, heading
     ship.mind.root, ship.mind.in_command, ship.mind.target, ship.mind.waiting_at = root, in_command, NOBODY, NOBODY
+    ship.mind.is_new = True
     enlist(world, ship, index)
     commission(world, ship, 0)
     world.holed &= ~bit(index)
