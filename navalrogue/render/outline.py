@@ -50,6 +50,7 @@ from navalrogue.render.thumbnails import (
 from navalrogue.rules.expedition.sites import known_sites
 from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.state import PLAYER, Side, World
 from navalrogue.world.tiles import Bytes
 
@@ -133,7 +134,8 @@ def _draw_gunfire(canvas: Canvas, lens: Lens, world: World) -> None:
         for along in range(-3, 4):
             _mark(canvas, lens, ship.position_m + ship.heading * complex(4.0 * along, reach_m), 0.0, _AIM)
     for index in range(world.ball_count):
-        _mark(canvas, lens, world.balls[index].position_m, world.balls[index].height_m, _SHOT)
+        if is_in_range(world, ship, world.balls[index].position_m):
+            _mark(canvas, lens, world.balls[index].position_m, world.balls[index].height_m, _SHOT)
 
 
 @fast_kernel

@@ -39,6 +39,7 @@ from navalrogue.render.thumbnails import (
 from navalrogue.rules.gunnery import arc, range_m
 from navalrogue.rules.sailing import port_sign
 from navalrogue.senses.features import FEATURE_INDEX
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.state import PLAYER, Ship, Side, World
 from navalrogue.world.tiles import Bytes
 
@@ -146,7 +147,8 @@ def _draw_sighted(canvas: Canvas, lens: Lens, world: World) -> None:
         for along in range(-2, 3):
             draw_dot(canvas, lens, _from_centre(complex(along, reach)), 1, _AIM)
     for index in range(world.ball_count):
-        draw_dot(canvas, lens, _place(ship, world.balls[index].position_m), 1, _SHOT)
+        if is_in_range(world, ship, world.balls[index].position_m):
+            draw_dot(canvas, lens, _place(ship, world.balls[index].position_m), 1, _SHOT)
 
 
 @entry

@@ -14,11 +14,15 @@ _NO_SITE = 1 << 60
 
 
 @kernel
+def is_in_range(world: World, ship: Ship, point_m: complex) -> bool:
+    """Of sight. That is all it takes to notice shot in the air."""
+    return squared(point_m - ship.position_m) <= world.rules.sailing.sight_m * world.rules.sailing.sight_m
+
+
+@kernel
 def can_see(world: World, chart: Chart, ship: Ship, point_m: complex, lit: bool) -> bool:
-    sight_m = world.rules.sailing.sight_m
-    in_range = squared(point_m - ship.position_m) <= sight_m * sight_m
     return (
-        in_range
+        is_in_range(world, ship, point_m)
         and not is_veiled(world, ship.position_m, point_m, lit)
         and is_in_view(world, chart, ship.position_m, point_m)
     )

@@ -7,6 +7,7 @@ from navalrogue.kernels.jit import expedition_kernel, kernel
 from navalrogue.kernels.vectors import clamp, dot, relative, scaled, squared
 from navalrogue.rules.gunnery import fall_s
 from navalrogue.rules.sailing import velocity_mps
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.state import NOBODY, Ball, Ship, World
 
 _SCATTER = 0.2  # tangent of the angle between two balls
@@ -45,7 +46,6 @@ def is_threatened(world: World, ship: Ship) -> bool:
 @kernel
 def incoming_volley(world: World, ship: Ship) -> Volley:
     """The hostile volley within the range of sight that will pass nearest; of no balls if there is none."""
-    sight_m = world.rules.sailing.sight_m
     shooter, judged, least, latest, nearest = NOBODY, 0, 1e18, 0, 0
     for index in range(world.ball_count):
         ball = world.balls[index]
@@ -53,7 +53,7 @@ def incoming_volley(world: World, ship: Ship) -> Volley:
         if has(ball.targets, ship.index) and is_new:
             judged, latest = judged | 1 << int(ball.shooter), index
             miss_squared = _miss_squared(world, ship, ball)
-            if miss_squared < least and squared(ball.position_m - ship.position_m) <= sight_m * sight_m:
+            if miss_squared < least and is_in_range(world, ship, ball.position_m):
                 shooter, least, nearest = int(ball.shooter), miss_squared, index
     balls, position_m, mean_velocity_mps, mean_fall_s = 0, 0j, 0j, 0.0
     for index in range(world.ball_count if shooter != NOBODY else 0):

@@ -104,6 +104,16 @@ def test_a_ship_behind_land_is_not_shown(observation):
 
 
 @both
+@pytest.mark.parametrize(("ahead_m", "is_shown"), [(90, True), (110, False)])
+def test_shot_is_shown_only_within_the_range_of_sight(observation, ahead_m, is_shown):
+    scene = Scene(observation=observation, config={"sailing": {"sight_m": 100}}).stop(0)
+    scene.place(1, 100 + 100j)
+    calm, ball = image_of(scene), scene.world.balls[0]
+    ball.position_m, ball.height_m, scene.world.ball_count = CENTRE + ahead_m + 30j, 10, 1
+    assert (scene.simulation.present(scene.observations)[0] != calm).any() == is_shown
+
+
+@both
 def test_the_hull_gauge_is_as_long_as_the_hull_is_whole(observation):
     scene = Scene(observation=observation)
     scene.player.durability = scene.player.max_durability * 4.5 / 16

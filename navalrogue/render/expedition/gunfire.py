@@ -34,6 +34,7 @@ from navalrogue.render.expedition.watch import Watch, is_hidden
 from navalrogue.render.ground import chance
 from navalrogue.render.props import add_beam, add_dashes
 from navalrogue.render.stage import Stage, add_puff, add_stroke, point_at
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.settings import MAX_SHIPS
 from navalrogue.settings.content import MAX_ABILITIES, MAX_EFFECTS, MAX_SHOTS
 from navalrogue.state import MAX_EVENTS, TICK_S, Ball, Event, EventKind, World
@@ -77,7 +78,7 @@ def _add_shell(stage: Stage, world: World, watch: Watch, shell: Shell) -> None:
     share = clamp(
         (stage.lens.time_s / TICK_S - shell.fired_tick) / max(shell.land_tick - shell.fired_tick, 1), 0.0, 1.0
     )
-    if share == 1 or length(shell.target_m - world.ships[watch.seat].position_m) > world.rules.sailing.sight_m:
+    if share == 1 or not is_in_range(world, world.ships[watch.seat], shell.target_m):
         return
     colour = GOLD if world.ships[shell.shooter % MAX_SHIPS].team == world.ships[watch.seat].team else DANGER
     blast_m = world.rules.expedition.abilities[shell.ability % MAX_ABILITIES].blast_m

@@ -15,6 +15,7 @@ from navalrogue.rules.expedition.sites import known_sites, site_radius_m
 from navalrogue.rules.expedition.storm import closed_share
 from navalrogue.senses.expedition_features import ABILITY_NAMES, SHOT_NAMES
 from navalrogue.senses.features import FEATURE_INDEX
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.settings.content import Biome
 from navalrogue.settings.stock import SHOTS
 from navalrogue.state import PLAYER, World
@@ -116,7 +117,7 @@ def stain_ground(world: World, canvas: Canvas, lens: Lens, overhead: bool) -> No
         _stain(canvas, lens, overhead, site.position_m, site_radius_m(world, site), SITE_COLOURS[site.kind])
     for index in range(expedition.shell_count):
         shell = expedition.shells[index]
-        if world.ships[shell.shooter].team != PLAYER:
+        if world.ships[shell.shooter].team != PLAYER and is_in_range(world, world.ships[PLAYER], shell.target_m):
             _stain(canvas, lens, overhead, shell.target_m, systems.abilities[shell.ability].blast_m, _BLAST)
 
 
