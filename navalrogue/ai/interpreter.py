@@ -152,7 +152,8 @@ def decide(world: World, chart: Chart, ship: Ship, brain: Brain) -> bool:
             if brain.statuses[index] != RUNNING:
                 _start_running(brain, index)
         else:
-            way = node.exits[int(status == FAILURE)]
+            # A branch, which the processor guesses. By an index, each node would wait for the last one's result.
+            way = node.exits[0] if rarely(status != FAILURE) else node.exits[1]
             brain.shown[index], child, onward = status, way.top, way.onward
             status, fresh = way.status if status != SKIPPED else SKIPPED, brain.statuses[child] == IDLE
             if not quick:
