@@ -63,7 +63,7 @@ def _measure_inland(inland: Floats, sketch: Sketch, chart: Chart, space: Bytes) 
 @kernel
 def _shape_hills(inland: Floats, sketch: Sketch, seed: int, relief: Relief, tile_cells: float) -> None:
     """Turn tiles into cells, and stretch those beyond the first tile inland or offshore by broad noise."""
-    noise, one = sketch.layers[1], np.float32(1)
+    noise, steepness, one = sketch.layers[1], sketch.steepness, np.float32(1)
     write_noise(noise, sketch, seed, _HILL_WAVELENGTHS * relief.detail_cells / tile_cells)
     scale = np.float32(tile_cells)
     hilliness = np.float32(1.5 * relief.hilliness)
@@ -73,8 +73,7 @@ def _shape_hills(inland: Floats, sketch: Sketch, seed: int, relief: Relief, tile
             cells = inland[row, column] * scale
             near = lesser(_greater(cells, -coast), coast)
             stretch = _greater(one + hilliness * noise[row, column], np.float32(0.3))
-            steepness = sketch.steepness[row, column]
-            inland[row, column] = near + (cells - near) * stretch * (steepness if cells > 0 else one)
+            inland[row, column] = near + (cells - near) * stretch * (steepness[row, column] if cells > 0 else one)
 
 
 @kernel
