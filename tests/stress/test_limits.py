@@ -58,8 +58,10 @@ def test_a_picture_cannot_hide_its_size_in_a_second_header(tmp_path):
     (path := tmp_path / "chart.png").write_bytes(
         good[:33] + good[8:12] + body + zlib.crc32(body).to_bytes(4) + good[33:]
     )
-    with pytest.raises(NavalRogueError, match="too large: 60,000 by 60,000"):
-        read_chart(path)
+    try:  # Recent Pillow ignores a second header. Older Pillow obeys it.
+        assert read_chart(path).chart == read_chart(FIXTURES / "chart.png").chart
+    except NavalRogueError as error:
+        assert "too large: 60,000 by 60,000" in str(error)
 
 
 def test_a_profile_that_could_not_be_written_back_is_refused(tmp_path):
