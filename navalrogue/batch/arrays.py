@@ -87,14 +87,14 @@ def _paged_zeros(
     """A page starts after its first so many bytes.
 
     `sparse` is for an array that is mostly never written. Numpy asks for huge pages, which one write would fill.
-    Where they are worth that they are filled now, as each would hold up a step, on every thread, for milliseconds.
     """
     size_bytes = math.prod(shape) * dtype.itemsize
     if sparse and size_bytes >= _SPARSE_BYTES:
         space = np.frombuffer(mmap.mmap(-1, size_bytes + PAGE_BYTES, access=mmap.ACCESS_COPY), np.uint8)
     else:
         space = np.zeros(size_bytes + PAGE_BYTES, np.uint8)
-        space[: size_bytes * sparse : _HUGE_PAGE_BYTES] = 0
+        if sparse:  # or the first write to each huge page would hold up a step for milliseconds
+            space[:size_bytes:_HUGE_PAGE_BYTES] = 0
     return np.ndarray(shape, dtype, space, -(space.ctypes.data + first_bytes) % PAGE_BYTES)
 
 

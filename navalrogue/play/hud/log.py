@@ -12,6 +12,7 @@ from navalrogue.play.rumours import compass_point, whereabouts
 from navalrogue.play.ui import theme
 from navalrogue.play.ui.canvas import Canvas
 from navalrogue.rules.expedition.kits import kit_of
+from navalrogue.senses.sightings import is_in_range
 from navalrogue.state import PLAYER, TICK_S, EventKind, Role
 from navalrogue.upgrades import UPGRADES, WARE_COUNT
 
@@ -52,7 +53,7 @@ def is_noticed(world: Any, ship: Any, event: Any) -> bool:
         return True
     if event.kind in _IN_EARSHOT:
         is_ally_lost = event.kind == EventKind.SINKING and world.ships[event.ship].team == ship.team
-        return bool(is_ally_lost or abs(event.position_m - ship.position_m) <= world.rules.sailing.sight_m)
+        return bool(is_ally_lost or is_in_range(world, ship, complex(event.position_m)))
     return event.kind in _IN_SIGHT and has(ship.lookout.ships, event.ship)
 
 
